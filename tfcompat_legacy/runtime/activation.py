@@ -1,0 +1,39 @@
+"""Switch the package on in two stages: hooks at import, rules when the old program imports TensorFlow."""
+
+from __future__ import annotations
+
+import os
+import sys
+from _thread import RLock  # type: ignore[attr-defined]
+
+from tfcompat_legacy.runtime import callers, imports, late, target
+
+_lock = RLock()
+_started = False
+
+
+def switch_on() -> None:
+    os.environ["TF_USE_LEGACY_KERAS"] = "1"  # tf.layers and the RNN cells live in Keras 2
+    callers.treat_as_legacy(*os.environ.get("TFCOMPAT_LEGACY_PACKAGES", "").replace(",", " ").split())
+    for frame in callers.outward(sys._getframe()):
+        if callers.is_legacy(frame.f_globals):
+            target.add_program_file(frame.f_globals.get("__file__"))
+    late.mend(imports.install())
+
+
+def start_tensorflow() -> None:
+    """Load TensorFlow, and apply the rules that change it as a whole."""
+    global _started
+    from tfcompat_legacy.runtime import table, wrapping
+
+    with _lock:
+        if _started:
+            return
+        target.current()  # a bad version is reported before the long import
+        table.locate("tf")
+        _started = True
+        for rule in table.rules():
+            if rule.kind is table.Kind.SETUP:
+                rule.action()
+        for locator, rules in table.index(table.Kind.PATCH).items():
+            wrapping.patch(locator, rules)
