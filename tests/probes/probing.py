@@ -1,0 +1,89 @@
+"""What a probe uses. Probes run on real old TensorFlow (Python 2.7 and 3.6 too) and under the shim."""
+
+import collections
+
+import numpy as np
+import tensorflow as tf
+
+RELEASES = ["0.12"] + ["1.%d" % minor for minor in range(16)]
+PROBES = collections.defaultdict(collections.OrderedDict)
+
+
+def probe(*versions, **options):
+    """Compare the function's result with that of each version.
+
+    `cases` maps names to arguments, for one probe each. `tolerance` is relative.
+    """
+
+    def register(function):
+        cases = options.get("cases") or {None: None}
+        for case in sorted(cases, key=str):
+            name = function.__name__ if case is None else "%s[%s]" % (function.__name__, case)
+            call = function if case is None else lambda argument=cases[case]: function(argument)
+            PROBES[function.__module__][name] = (call, versions, options.get("tolerance", 1e-4))
+        return function
+
+    return register
+
+
+def before(version):
+    """Whether the TensorFlow that is running is older than `version`."""
+    return [int(n) for n in tf.__version__.split(".")[:2]] < [int(n) for n in version.split(".")]
+
+
+def array(*shape, **options):
+    """Fixed float32 values between -1 and 1."""
+    return np.random.RandomState(options.get("seed", 0)).uniform(-1, 1, shape).astype(np.float32)
+
+
+def tensor(*shape, **options):
+    return tf.constant(array(*shape, **options))
+
+
+def run(fetches, feed_dict=None):
+    return tf.get_default_session().run(fetches, feed_dict)
+
+
+def initialize(pin=True):
+    """Initialize everything. Pinned, the trainable variables get fixed values, in the order they were made."""
+    run([tf.global_variables_initializer(), tf.local_variables_initializer()])
+    for index, variable in enumerate(tf.trainable_variables() if pin else []):
+        values = array(*variable.get_shape().as_list(), seed=index + 1) / 2
+        run(variable.initializer, {variable.initializer.inputs[1]: values})
+
+
+def variables():
+    """Each global variable's name and shape, in order."""
+    return ["%s %s" % (v.op.name, [int(n) for n in v.get_shape()]) for v in tf.global_variables()]
+
+
+def raises(function, *args, **kwargs):
+    """The name of the error that the call raises, or None."""
+    try:
+        function(*args, **kwargs)
+    except Exception as error:
+        return type(error).__name__
+
+
+def plain(value):
+    """`value` as JSON's types, with its tensors computed."""
+    if isinstance(value, (tf.Tensor, tf.Variable, tf.SparseTensor)):
+        value = run(value)
+    if isinstance(value, (np.ndarray, np.generic)):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): plain(value[key]) for key in sorted(value)}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, complex):
+        return plain([value.real, value.imag])
+    if isinstance(value, float):
+        return float("%.7g" % value)
+    return value.decode("latin-1") if isinstance(value, bytes) else value
+
+
+def observe(function):
+    """The result of one probe, run in a graph and a session of its own."""
+    with tf.Graph().as_default(), tf.Session():
+        np.random.seed(0)
+        return plain(function())

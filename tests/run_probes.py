@@ -1,0 +1,82 @@
+"""Record what real old TensorFlow gives for the probes, as tests/probes/recorded/TOPIC.json.
+
+usage: python tests/run_probes.py ORACLES [TOPIC...]
+
+ORACLES/1.4.1/bin/python and its like are the old interpreters (see docs/development.md).
+"""
+
+import glob
+import importlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+
+FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "probes")
+TOPICS = sorted({name[:-3] for name in os.listdir(FOLDER) if name.endswith(".py")} - {"probing"})
+
+
+def load(topic):
+    """A topic's probes: name -> (function, versions, tolerance)."""
+    if FOLDER not in sys.path:
+        sys.path.append(FOLDER)
+    importlib.import_module(topic)
+    return importlib.import_module("probing").PROBES[topic]
+
+
+def recorded(topic):
+    """A topic's recorded results, by probe name and version."""
+    with open(os.path.join(FOLDER, "recorded", topic + ".json")) as file:
+        rows = json.load(file)
+    return {(name, version): result for name, versions, result in rows for version in versions.split()}
+
+
+def observe_here(topic, version, output):
+    """Runs on the old interpreter. Writes the versions that the topic wants, and this version's results."""
+    probes, results = load(topic), {}
+    for name, (function, versions, _) in probes.items():
+        if version in versions:
+            os.chdir(tempfile.mkdtemp(dir=os.path.dirname(output)))
+            sys.stderr.write("probe %s on %s\n" % (name, version))
+            results[name] = importlib.import_module("probing").observe(function)
+    with open(output, "w") as file:
+        json.dump([sorted({v for _, versions, _ in probes.values() for v in versions}), results], file)
+
+
+def observe_on(oracles, topic, version):
+    (python,) = glob.glob(os.path.join(os.path.abspath(oracles), version + ".*", "bin", "python"))
+    scratch = tempfile.mkdtemp()
+    try:
+        output = os.path.join(scratch, "results.json")
+        command = [python, "-B", "-W", "ignore", os.path.abspath(__file__), "--here", topic, version, output]
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace")
+        if done.returncode:
+            sys.exit(done.stdout[done.stdout.rfind("\nprobe ") + 1 :][-6000:])
+        with open(output) as file:
+            return json.load(file)
+    finally:
+        shutil.rmtree(scratch)
+
+
+def record(oracles, topic):
+    wanted, newest = observe_on(oracles, topic, "1.15")
+    rows = {}
+    for version in sorted(wanted, key=lambda text: [int(n) for n in text.split(".")]):
+        results = newest if version == "1.15" else observe_on(oracles, topic, version)[1]
+        for name, result in results.items():
+            rows.setdefault((name, json.dumps(result, sort_keys=True)), []).append(version)
+    lines = sorted('[%s, "%s", %s]' % (json.dumps(name), " ".join(on), text) for (name, text), on in rows.items())
+    with open(os.path.join(FOLDER, "recorded", topic + ".json"), "w") as file:
+        file.write("[\n" + ",\n".join(lines) + "\n]\n")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    if sys.argv[1] == "--here":
+        observe_here(*sys.argv[2:])
+    else:
+        for chosen in sys.argv[2:] or TOPICS:
+            record(sys.argv[1], chosen)

@@ -1,0 +1,110 @@
+"""split and concat, which took the axis first before 1.0."""
+
+from __future__ import annotations
+
+import numbers
+import re
+from typing import Any
+
+from tfcompat_legacy.inference.source import Use
+from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime.modern import np, tf
+from tfcompat_legacy.runtime.notices import ArgumentOrderWarning, warn_once
+from tfcompat_legacy.runtime.table import evidence, provides, supply
+from tfcompat_legacy.runtime.versions import span_of
+
+_SURELY, _PERHAPS, _NEVER = 2, 1, 0
+
+
+def _is_axis(value: Any) -> int:
+    """How well `value` fits as an axis: an integer scalar."""
+    if isinstance(value, numbers.Integral | tf.Dimension):
+        return _SURELY
+    if not (tf.is_tensor(value) or isinstance(value, np.ndarray)) or not hasattr(value, "shape"):
+        return _NEVER
+    rank = tf.TensorShape(value.shape).ndims
+    is_integer = value.dtype.is_integer if tf.is_tensor(value) else value.dtype.kind in "iu"
+    return _NEVER if not is_integer or rank else _PERHAPS if rank is None else _SURELY
+
+
+def _axis_comes_first(function: str, first: Any, last: Any) -> bool:
+    fits_first, fits_last = _is_axis(first), _is_axis(last)
+    if fits_first != fits_last:
+        return fits_first > fits_last
+    if fits_first == _NEVER:  # wrong either way; TensorFlow says why
+        return False
+    return target.decide(span_of("-0.12"), f"Which argument of tf.{function} is the axis")
+
+
+def _bind(function: str, names: tuple[str, ...], args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    """The old-order call as keywords of the modern function."""
+    if len(args) > len(names):
+        raise TypeError(f"{function}() takes at most {len(names)} positional arguments with the axis first")
+    bound = dict(zip(names, args, strict=False))
+    for keyword, value in kwargs.items():
+        modern = {"concat_dim": "axis", "split_dim": "axis", "num_split": "num_or_size_splits"}.get(keyword, keyword)
+        if modern in bound:
+            raise TypeError(f"{function}() got multiple values for argument {keyword!r}")
+        bound[modern] = value
+    return bound
+
+
+def _warn(old: str, modern: str) -> None:
+    message = f"{old} has the argument order of TensorFlow 0.x. Since 1.0 it is {modern}."
+    warn_once(ArgumentOrderWarning, message, per_call_site=True)
+
+
+@provides("tf.concat", modern="tf.concat(values, axis)")
+def concat(*args: Any, **kwargs: Any) -> Any:
+    """Takes `(values, axis)` or `(concat_dim, values)`, as each call's arguments show."""
+    by_position = len(args) >= 2 and _axis_comes_first("concat", args[0], args[1])
+    if not (by_position or "concat_dim" in kwargs or args and "values" in kwargs):
+        return tf.concat(*args, **kwargs)
+    _warn("tf.concat(concat_dim, values)", "tf.concat(values, axis)")
+    values_first = bool(args) and "concat_dim" in kwargs and "values" not in kwargs
+    return tf.concat(**_bind("concat", ("values",) if values_first else ("axis", "values", "name"), args, kwargs))
+
+
+@provides("tf.split", modern="tf.split(value, num_or_size_splits, axis)")
+def split(*args: Any, **kwargs: Any) -> Any:
+    """Takes `(value, num_or_size_splits, axis)` or `(split_dim, num_split, value)`, as each call's arguments show."""
+    axis_first = _axis_comes_first("split", args[0], args[2]) if len(args) >= 3 else bool(args) and "value" in kwargs
+    if not (axis_first or "split_dim" in kwargs or "num_split" in kwargs):
+        return tf.split(*args, **kwargs)
+    _warn("tf.split(split_dim, num_split, value)", "tf.split(value, num_or_size_splits, axis)")
+    names = ("axis", "num_or_size_splits", "value", "name") if axis_first else ("value", "num_or_size_splits")
+    bound = _bind("split", names, args, kwargs)
+    if isinstance(bound.get("num_or_size_splits"), numbers.Real | tf.Dimension):  # 0.x took any whole number
+        count = bound["num_or_size_splits"]
+        bound["num_or_size_splits"] = int(count) if int(count) == count else count
+    return tf.split(**bound)
+
+
+supply("tf.concat_v2", "tf.concat", summary="Renamed.", modern="tf.concat")
+
+
+@provides("tf.split_v", modern="tf.split(value, size_splits, axis)")
+def split_v(value: Any, size_splits: Any, split_dim: Any = 0, num: int | None = None, name: str = "split_v") -> Any:
+    """Splits into parts of given sizes."""
+    return tf.split(value, size_splits, split_dim, num, name)
+
+
+_AXIS = re.compile(r"-?\s*\d+$")
+
+
+@evidence("concat-order", "tf.concat")
+def concat_order(use: Use) -> str | None:
+    """Calls tf.concat in that version's argument order."""
+    first, second, *_ = *use.args, "", ""
+    if _AXIS.match(first) or second.startswith("["):
+        return "-0.12"
+    return "1.0-" if _AXIS.match(second) or first.startswith("[") else None
+
+
+@evidence("split-order", "tf.split")
+def split_order(use: Use) -> str | None:
+    """Calls tf.split in that version's argument order."""
+    first, _, third, *_ = *use.args, "", "", ""
+    if _AXIS.match(first):
+        return "-0.12"
+    return "1.0-" if _AXIS.match(third) or len(use.args) == 2 and not use.keywords else None
