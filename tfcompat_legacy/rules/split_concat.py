@@ -10,7 +10,7 @@ from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.notices import ArgumentOrderWarning, warn_once
-from tfcompat_legacy.runtime.table import evidence, provides, supply
+from tfcompat_legacy.runtime.table import clue, provides, supply
 from tfcompat_legacy.runtime.versions import span_of
 
 _SURELY, _PERHAPS, _NEVER = 2, 1, 0
@@ -92,19 +92,18 @@ def split_v(value: Any, size_splits: Any, split_dim: Any = 0, num: int | None = 
 _AXIS = re.compile(r"-?\s*\d+$")
 
 
-@evidence("concat-order", "tf.concat")
-def concat_order(use: Use) -> str | None:
-    """Calls tf.concat in that version's argument order."""
-    first, second, *_ = *use.args, "", ""
-    if _AXIS.match(first) or second.startswith("["):
+def _written_order(use: Use) -> str | None:
+    """The versions whose argument order the call's text shows, if it does."""
+    args = [*use.args, "", "", ""]
+    is_concat = use.name.endswith("concat")
+    first, last = args[0], args[1 if is_concat else 2]
+    if _AXIS.match(first) or is_concat and last.startswith("["):
         return "-0.12"
-    return "1.0-" if _AXIS.match(second) or first.startswith("[") else None
+    default_axis = not is_concat and len(use.args) == 2 and not use.keywords
+    return "1.0-" if _AXIS.match(last) or first.startswith("[") or default_axis else None
 
 
-@evidence("split-order", "tf.split")
-def split_order(use: Use) -> str | None:
-    """Calls tf.split in that version's argument order."""
-    first, _, third, *_ = *use.args, "", "", ""
-    if _AXIS.match(first):
-        return "-0.12"
-    return "1.0-" if _AXIS.match(third) or len(use.args) == 2 and not use.keywords else None
+for _name in ("tf.concat", "tf.split"):
+    for _order, _versions in (("axis", "-0.12"), ("value", "1.0-")):
+        clue(_name, f"Calls {_name} with the {_order} first.", _versions,
+             when=lambda use, versions=_versions: _written_order(use) == versions)  # fmt: skip

@@ -71,6 +71,8 @@ def import_overlay(module: str, importer: Namespace, members: Sequence[str] = ()
             raise ModuleNotFoundError(
                 str(error) if known else f"No module named {full_name!r}", name=full_name
             ) from None
+        if parts[0] != "tf" and not isinstance(path[-1], ModuleType):  # a function that shadows its submodule
+            path[-1] = real_import_module(name)
         if overlay.exists_only_here(path[-1]):
             sys.modules.setdefault(full_name, path[-1])  # pickle looks classes up there
     for member in members:

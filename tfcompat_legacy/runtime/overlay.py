@@ -29,6 +29,10 @@ def import_name(name: str) -> str:
     return "tensorflow" + dot + rest if top == "tf" else name
 
 
+def _is_tensorflow(name: str) -> bool:
+    return name == "tf" or name.startswith("tf.")
+
+
 class Overlay(ModuleType):
     """A module whose attributes resolve on first use. `real` is None for one that no longer exists."""
 
@@ -42,33 +46,38 @@ class Overlay(ModuleType):
         spec = ModuleSpec(self.__name__, None, is_package=True)
         vars(self).update(__spec__=spec, __package__=self.__name__, __path__=[])
         if origin := sys.modules.get(self.__name__, real):
-            vars(self).update({key: vars(origin)[key] for key in ("__file__", "__path__") if key in vars(origin)})
+            kept = ("__file__", "__path__", "__doc__", *(("__spec__", "__loader__") if origin is real else ()))
+            vars(self).update({key: vars(origin)[key] for key in kept if key in vars(origin)})
 
     def __getattr__(self, attribute: str) -> Any:
-        if attribute == "__all__":
+        name = f"{self._tfcompat_name}.{attribute}"
+        if attribute == "__all__" and name not in table.index(Kind.SUPPLY):
             return self._tfcompat_public_names()
-        value = resolve(f"{self._tfcompat_name}.{attribute}")
-        if not self._tfcompat_is_live():
+        value = resolve(name)
+        is_constant = callable(value) or isinstance(value, ModuleType | float) or value is None
+        if not self._tfcompat_is_live() or is_constant and not _is_tensorflow(name):
             vars(self)[attribute] = self._tfcompat_cached[attribute] = value
         return value
 
     def __setattr__(self, attribute: str, value: Any) -> None:
         name = f"{self._tfcompat_name}.{attribute}"
+        # A name that a rule changes is the overlay's own, so that mock.patch never puts a wrapper in the real module.
         if self._tfcompat_is_live() and _find(name) is getattr(self._tfcompat_real, attribute, _NOTHING):
             setattr(self._tfcompat_real, attribute, value)
             _resolved.pop(name, None)
+            vars(self).pop(attribute, None)
         else:
             vars(self)[attribute] = value
 
     def __delattr__(self, attribute: str) -> None:
-        if self._tfcompat_is_live() and attribute not in vars(self):
+        if self._tfcompat_is_live() and f"{self._tfcompat_name}.{attribute}" not in _resolved:
             delattr(self._tfcompat_real, attribute)
-        else:
-            super().__delattr__(attribute)
+        vars(self).pop(attribute, None)
 
     def __dir__(self) -> list[str]:
         name, real = self._tfcompat_name, self._tfcompat_real
-        old = {child for child in history.children(name) if target.current() in _span_or_all(f"{name}.{child}")}
+        children = history.children(name) if _is_tensorflow(name) else ()
+        old = {child for child in children if target.current() in _span_or_all(f"{name}.{child}")}
         ruled = table.namespaces().get(name, set())
         absent = table.index(Kind.ABSENT)
         known = {*vars(self), *old, *ruled, *(_exports(real) or dir(real) if real else ())}
@@ -79,13 +88,14 @@ class Overlay(ModuleType):
 
     def _tfcompat_is_live(self) -> bool:
         """Whether the real module's own code reads these attributes, so that writes must reach it."""
-        name = self._tfcompat_name
-        return self._tfcompat_real is not None and (name.startswith("tf.python") or name.partition(".")[0] != "tf")
+        name, real = self._tfcompat_name, self._tfcompat_real
+        is_public_api = _is_tensorflow(name) and not name.startswith("tf.python")
+        return real is not None and (not is_public_api or _exports(real) is not None)
 
     def _tfcompat_public_names(self) -> list[str]:
         name = self._tfcompat_name
         candidates = set(dir(self))
-        if self._tfcompat_real is not None and not name.startswith("tf"):
+        if self._tfcompat_real is not None and not _is_tensorflow(name):
             candidates = {*getattr(self._tfcompat_real, "__all__", candidates), *table.namespaces().get(name, ())}
         if name == "tf":  # removed packages load only when named
             candidates -= {"estimator", "examples", "models", "python", "core", "tools", "compiler"}
@@ -115,7 +125,7 @@ def _find(name: str) -> Any:
     rule = next(filter(_is_active, reversed(table.index(Kind.ALIAS, Kind.SUPPLY).get(name, ()))), None)
     if rule is None and name in table.index(Kind.ABSENT):
         return _NOTHING
-    main_name = history.main_name(name) if rule is None and name.startswith("tf.") else None
+    main_name = history.main_name(name) if rule is None and _is_tensorflow(name) else None
     if rule is not None:
         plain = resolve(rule.action) if rule.kind is Kind.ALIAS else rule.action()
     elif main_name is None or (plain := _find(main_name)) is _NOTHING:
@@ -180,15 +190,17 @@ def _dress(name: str, plain: Any) -> Any:
     if isinstance(plain, Overlay):
         return plain
     if plain is _NOTHING or isinstance(plain, ModuleType):
-        has_old_names = name in table.namespaces() or name.startswith("tf.") and bool(history.children(name))
+        has_old_names = name in table.namespaces() or _is_tensorflow(name) and bool(history.children(name))
         if plain is _NOTHING:
             return _overlay(name, None) if has_old_names else plain
-        is_ours = plain.__name__.startswith("tfcompat_legacy.")
+        is_ours = type(plain) is ModuleType and plain.__name__.startswith("tfcompat_legacy.")
         return _overlay(name, plain) if has_old_names or is_ours or _fallbacks(name) else plain
     adapters = [
         rule for rule in table.index(Kind.ADAPT).get(name, ()) if not rule.gated or target.may_be_within(rule.span)
     ]
-    dressed = signatures.with_old_signature(name, wrapping.through(adapters, plain))
+    dressed = wrapping.through(adapters, plain)
+    if _is_tensorflow(name) or name in table.index(Kind.KEYWORDS):
+        dressed = signatures.with_old_signature(name, dressed)
     if dressed is not plain and inspect.isfunction(dressed):  # pickle looks a function up by these
         dressed.__module__, dressed.__qualname__ = __name__, name
     return dressed

@@ -147,6 +147,13 @@ def evidence(id: str, names: str, *, weight: float = 1.0) -> Callable[[Function]
     return _decorator(id, Kind.EVIDENCE, names, None, "", weight=weight)
 
 
+def clue(names: str, summary: str, versions: str, *, weight: float = 1.0,
+         when: Callable[..., Any] = lambda use: True) -> None:  # fmt: skip
+    """Evidence in one row: a use of `names` for which `when` holds points to `versions`."""
+    _add(_id_of(names), Kind.EVIDENCE, names, versions, summary, "", lambda use: versions if when(use) else None,
+         weight=weight)  # fmt: skip
+
+
 def absent(names: str, advice: str) -> None:
     """`names`, and all below them, are not provided. `advice` completes the sentence "Use ..."."""
     _add(_id_of(names), Kind.ABSENT, names, None, "Not provided.", advice, None)

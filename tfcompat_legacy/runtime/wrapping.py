@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import inspect
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -57,4 +58,5 @@ def patch(locator: str, rules: Sequence[Rule]) -> None:
     patched = through([rule for rule in rules if rule.everyone], original)
     if not all(rule.everyone for rule in rules):
         patched = by_caller(through(rules, original), patched)
-    setattr(owner, attribute, patched)
+    is_static = isinstance(inspect.getattr_static(owner, attribute), staticmethod)
+    setattr(owner, attribute, staticmethod(patched) if is_static else patched)
