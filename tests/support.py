@@ -1,11 +1,12 @@
 """Helpers shared by the tests."""
 
-import math
 import os
 import subprocess
 import sys
 import textwrap
 from pathlib import Path
+
+from tfcompat_legacy.examples import difference
 
 ROOT = Path(__file__).parent.parent
 
@@ -34,19 +35,7 @@ def write(folder, files):
     return folder / next(iter(files))
 
 
-def assert_same(got, want, tolerance=1e-4, where="result"):
+def assert_same(got, want, tolerance=1e-4):
     """Equal JSON values, with floats compared to a relative `tolerance`."""
-    if isinstance(want, dict) and isinstance(got, dict):
-        assert got.keys() == want.keys(), where
-        for key in want:
-            assert_same(got[key], want[key], tolerance, f"{where}.{key}")
-    elif isinstance(want, list) and isinstance(got, list) and len(got) == len(want):
-        for index, pair in enumerate(zip(got, want, strict=True)):
-            assert_same(*pair, tolerance, f"{where}[{index}]")
-    elif isinstance(want, float) and isinstance(got, float):
-        both_nan = math.isnan(got) and math.isnan(want)
-        assert both_nan or math.isclose(got, want, rel_tol=tolerance, abs_tol=tolerance / 10), (
-            f"{where}: {got} != {want}"
-        )
-    else:
-        assert got == want and type(got) is type(want), f"{where}: {got!r} != {want!r}"
+    fault = difference(got, want, tolerance)
+    assert not fault, fault
