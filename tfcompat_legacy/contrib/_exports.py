@@ -10,9 +10,12 @@ from tfcompat_legacy.private import lazy_names
 TF_SLIM = "tfcompat_legacy.contrib._tf_slim."
 
 
-def export(namespace: dict[str, Any], names_by_module: Mapping[str, str]) -> None:
-    """Set a module's __all__ and __getattr__. Names are space-separated, and a leading dot means a submodule."""
-    locators = {
+def export(namespace: dict[str, Any], names_by_module: Mapping[str, str], **others: str) -> None:
+    """Set a module's __all__ and __getattr__.
+
+    Names are space-separated, and a module with a leading dot is a submodule. `others` map names to locators.
+    """
+    locators = others | {
         name: f"{namespace['__name__'] if module.startswith('.') else ''}{module}:{name}"
         for module, names in names_by_module.items()
         for name in names.split()

@@ -6,15 +6,17 @@ from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
 
+import numpy as np
 import tensorflow.compat.v1 as tf
 
-from tfcompat_legacy.runtime import overlay
+from tfcompat_legacy.runtime import overlay, target
 
-# What tf-slim reads from TensorFlow's inner modules that is no longer there, by the module's own name.
+# What tf-slim reads from other modules that has moved or changed, by the module's own name.
 _MOVED: Mapping[str, Mapping[str, Any]] = {
     "array_ops": {"stack": tf.stack, "unstack": tf.unstack},
     "control_flow_ops": {"Assert": tf.Assert, "case": tf.case, "cond": tf.cond, "while_loop": tf.while_loop},
     "ops": {"Tensor": tf.Tensor, "IndexedSlices": tf.IndexedSlices},
+    "six": {"integer_types": (int, np.integer)},  # NumPy's int64 was an int on Python 2
     "variable_scope": {"variable": tf.Variable},
 }
 
@@ -35,6 +37,18 @@ class Amended:
         return getattr(self._module, attribute)
 
 
+def _naming_outputs_by_version(utils: ModuleType) -> Amended:
+    """Before 1.4, a layer's entry in `end_points` was named for its name scope rather than its variable scope."""
+
+    def collect_named_outputs(collections: Any, alias: str, outputs: Any) -> Any:
+        scope = tf.get_variable_scope()
+        if alias == scope.name and target.within("-1.3"):
+            alias = scope.original_name_scope
+        return utils.collect_named_outputs(collections, alias, outputs)
+
+    return Amended(utils, {"collect_named_outputs": collect_named_outputs})
+
+
 def repair(name: str, namespace: dict[str, Any]) -> None:
     """Mend the globals of the module `name`, such as "layers.utils", which has just run."""
     for key, value in list(namespace.items()):
@@ -43,3 +57,5 @@ def repair(name: str, namespace: dict[str, Any]) -> None:
     for place in (name, name.partition(".")[0]):
         for key, old_name in _SHARED_WITH_PROGRAM.get(place, {}).items():
             namespace[key] = overlay.resolve(old_name)
+    if name == "layers.layers":
+        namespace["utils"] = _naming_outputs_by_version(namespace["utils"])

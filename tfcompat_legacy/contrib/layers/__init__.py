@@ -19,4 +19,12 @@ export(globals(), {
         summarize_activation summarize_activations summarize_biases summarize_collection summarize_tensor
         summarize_tensors summarize_variables summarize_weights""",
     TF_SLIM + "layers.bucketization_op": "bucketize",
+    ".embedding_ops": """
+        embedding_lookup_sparse_with_distributed_aggregation embedding_lookup_unique safe_embedding_lookup_sparse
+        hashed_embedding_lookup hashed_embedding_lookup_sparse scattered_embedding_lookup
+        scattered_embedding_lookup_sparse""",
+    ".encoders": "bow_encoder embed_sequence",
+    ".sparse_feature_cross_op": "SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY sparse_feature_cross",
+    ".target_column": """
+        ProblemType binary_svm_target get_default_binary_metrics_for_eval multi_class_target regression_target""",
 })  # fmt: skip

@@ -1,0 +1,19 @@
+"""What the rules need to know of arg_scope."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from tfcompat_legacy.contrib._tf_slim.ops.arg_scope import arg_scope_func_key, current_arg_scope
+
+
+def scoped_defaults(layer: Callable[..., Any]) -> dict[str, Any]:
+    """The arguments that the open arg_scope gives to `layer`."""
+    return current_arg_scope().get(arg_scope_func_key(layer), {})
+
+
+def given_arguments(layer: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    """Every argument that a call passes to `layer`, itself or through arg_scope, by name."""
+    return scoped_defaults(layer) | inspect.signature(layer).bind_partial(*args, **kwargs).arguments

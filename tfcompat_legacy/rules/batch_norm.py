@@ -1,0 +1,94 @@
+"""Batch normalization, in tf.layers and tf.contrib.layers.
+
+The fused kernel averages the unbiased batch variance and the plain ops the biased one, so which of them a
+version chose shows in `moving_variance`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.table import adapts, patches
+
+_LAYER = "tf.layers.BatchNormalization"
+
+
+def _leaves_fusing_open(*args: Any, fused: bool | None = None, **kwargs: Any) -> bool:
+    return fused is None
+
+
+@patches("batch-norm-unfused", f"{_LAYER}.__init__", versions="-1.3", changes_numbers=True, when=_leaves_fusing_open,
+         everyone=True, modern="fused=False")  # fmt: skip
+def unfused_by_default(construct: Callable[..., None], *args: Any, **kwargs: Any) -> None:
+    """`tf.layers.batch_normalization` is fused only on request."""
+    construct(*args, **kwargs | {"fused": False})
+
+
+@patches("batch-norm-fusable", f"{_LAYER}.build", everyone=True, modern="fused=False")
+def fuse_only_images(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
+    """Inputs of five dimensions are never fused, nor is a layer with a regularizer before 1.5."""
+    regularized = layer.beta_regularizer is not None or layer.gamma_regularizer is not None
+    if tf.TensorShape(input_shape).ndims != 4 or regularized and target.within("-1.4"):
+        layer.fused = False
+    build(layer, input_shape)
+
+
+@patches("batch-norm-beta-first", f"{_LAYER}.build", versions="-1.3", everyone=True, modern="",
+         when=lambda layer, input_shape: layer.center and layer.scale)  # fmt: skip
+def make_beta_first(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
+    """`beta` comes before `gamma` in the lists of variables."""
+    add, early = layer.add_weight, {}
+
+    def add_weight(name: str, **options: Any) -> Any:
+        if name == "gamma":
+            own = {option: getattr(layer, f"beta_{option}") for option in ("initializer", "regularizer", "constraint")}
+            early["beta"] = add(name="beta", **options | own)
+        return early[name] if name in early else add(name=name, **options)
+
+    vars(layer)["add_weight"] = add_weight
+    try:
+        build(layer, input_shape)
+    finally:
+        del vars(layer)["add_weight"]
+
+
+def _is_switched_at_run_time(*args: Any, training: Any = None, **kwargs: Any) -> bool:
+    return tf.is_tensor(training) and tf.get_static_value(training) is None
+
+
+@patches("batch-norm-always-updates", f"{_LAYER}.__call__", versions="1.0-1.1", when=_is_switched_at_run_time,
+         everyone=True, modern="")  # fmt: skip
+def update_even_in_testing(call: Callable[..., Any], *args: Any, training: Any, **kwargs: Any) -> Any:
+    """The update ops move the averages whenever they run, even while `training` is fed False."""
+    in_training, in_testing = (call(*args, training=mode, **kwargs) for mode in (True, False))
+    return tf.cond(training, lambda: in_training, lambda: in_testing)
+
+
+@adapts("contrib-batch-norm-unfused", "tf.contrib.layers.batch_norm", versions="-1.3", changes_numbers=True,
+        modern="fused=False")  # fmt: skip
+def contrib_batch_norm(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """Fused only on request. Before 1.3, a fused layer has `beta` and `gamma` even where it does not train them."""
+    from tfcompat_legacy.contrib._tf_slim.scopes import given_arguments
+
+    options = given_arguments(normalize, args, kwargs)
+    fused = options["fused"] = bool(options.get("fused"))
+    default_updates = tf.GraphKeys.UPDATE_OPS
+    if target.within("-1.2" if fused else "-0.12") and options.get("updates_collections", default_updates):
+        # With anything but this very string, tf-slim does without tf.layers, as these versions did.
+        updates = options.get("updates_collections", default_updates)
+        options["updates_collections"] = [updates] if isinstance(updates, str) else updates
+    if not (fused and target.within("-1.2")):
+        return normalize(**options)
+
+    trains = {"beta": options.get("center", True), "gamma": options.get("scale", False)}
+
+    def freeze_unused(create: Callable[..., Any], **details: Any) -> Any:
+        if not trains.get(details["name"].rpartition("/")[2], True):
+            details["trainable"] = False
+        return create(**details)
+
+    with tf.variable_creator_scope(freeze_unused):
+        return normalize(**options | {"center": True, "scale": True})
