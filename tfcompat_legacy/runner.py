@@ -7,16 +7,18 @@ import importlib.util
 import os
 import pkgutil
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from types import CodeType, ModuleType, TracebackType
+from types import ModuleType, TracebackType
 from typing import Any
 
+from tfcompat_legacy.host.python2 import dialect
+from tfcompat_legacy.host.python2.loading import ProgramLoader
 from tfcompat_legacy.runtime import callers, target
 
 
 class CannotRun(Exception):
-    """There is no such program."""
+    """There is no such program, or a setting for it is wrong."""
 
 
 def run_script(path: str, arguments: Sequence[str]) -> None:
@@ -27,15 +29,13 @@ def run_script(path: str, arguments: Sequence[str]) -> None:
         spec = finder.find_spec("__main__")
         if spec is None:
             raise CannotRun(f"can't find '__main__' module in {path!r}")
-        return _run_spec(spec)
+        _set_program(spec.origin)
+        return _run(_module_for_spec(spec, "__main__"))
     if not os.path.isfile(file) or not os.access(file, os.R_OK):
         raise CannotRun(f"can't open file {path!r}: {'permission denied' if os.path.exists(file) else 'no such file'}")
     _put_first_on_path(os.path.dirname(os.path.realpath(file)))
-    loader = SourceFileLoader("__main__", file)
-    main = ModuleType("__main__")
-    vars(main).update(__file__=file, __cached__=None, __loader__=loader)
-    # Not get_code, which would leave a .pyc beside the script.
-    _execute(main, lambda: loader.source_to_code(loader.get_data(file), file))
+    _set_program(file)
+    _run(_module_for_script(file, "__main__"))
 
 
 def run_module(name: str, arguments: Sequence[str]) -> None:
@@ -49,7 +49,7 @@ def run_module(name: str, arguments: Sequence[str]) -> None:
         name += ".__main__"
         spec = _find_without_importing(name)
     if spec is not None:  # before the packages above it load, as they may import TensorFlow
-        target.set_program(spec.origin)
+        _set_program(spec.origin)
     try:
         spec = importlib.util.find_spec(name) if top else None
     except ModuleNotFoundError as error:
@@ -59,7 +59,7 @@ def run_module(name: str, arguments: Sequence[str]) -> None:
     if spec is None:
         raise CannotRun(f"No module named {name}")
     sys.argv[0] = spec.origin or name
-    _run_spec(spec)
+    _run(_module_for_spec(spec, "__main__"))
 
 
 def _find_without_importing(name: str) -> ModuleSpec | None:
@@ -76,22 +76,45 @@ def _put_first_on_path(folder: str) -> None:
         sys.path[0] = folder
 
 
-def _run_spec(spec: ModuleSpec) -> None:
-    main = ModuleType("__main__")
+def _set_program(file: str | None) -> None:
+    try:
+        dialect.pinned()
+    except ValueError as error:
+        raise CannotRun(str(error)) from None
+    target.set_program(file)
+    dialect.set_program(file)
+
+
+def _module_for_script(file: str, name: str) -> ModuleType:
+    main = ModuleType(name)
+    vars(main).update(__file__=file, __cached__=None, __loader__=SourceFileLoader(name, file))
+    return main
+
+
+def _module_for_spec(spec: ModuleSpec, name: str) -> ModuleType:
+    main = ModuleType(name)
     vars(main).update(
         __file__=spec.origin, __cached__=spec.cached, __loader__=spec.loader, __package__=spec.parent, __spec__=spec
     )
-    loader: Any = spec.loader
-    _execute(main, lambda: loader.get_code(spec.name))
+    return main
 
 
-def _execute(main: ModuleType, get_code: Callable[[], CodeType]) -> None:
-    vars(main).update(__builtins__=builtins, __annotations__={})
+def _execute(main: ModuleType) -> None:
+    namespace = vars(main)
+    namespace.update(__builtins__=builtins, __annotations__={})
+    loader, spec = namespace["__loader__"], namespace["__spec__"]
+    if isinstance(loader, SourceFileLoader):  # Python leaves no .pyc beside a script
+        code = ProgramLoader(loader.name, loader.path).code_for(namespace, cache=spec is not None)
+    else:
+        code = loader.get_code(spec.name)
+    exec(code, namespace)
+
+
+def _run(main: ModuleType) -> None:
     sys.modules["__main__"] = main
-    target.set_program(main.__file__)
     _follow_into_child_processes()
     try:
-        exec(get_code(), vars(main))
+        _execute(main)
     except BaseException:
         # Python itself goes on to report it, so the exit status and Ctrl-C are as without this runner.
         _report_from_first_frame_of(main)
@@ -113,12 +136,31 @@ class _SwitchOnInChild:
     """Unpickling this imports the package, which a spawned process does before it loads the main script."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _resume, (target.release(),)
+        return _resume, (target.release(), dialect.program_file())
 
 
-def _resume(release: str) -> None:
+def _resume(release: str, program: str | None) -> None:
+    from multiprocessing import spawn
+
     target.set_version(release)
+    dialect.set_program(program, quiet=True)
     _follow_into_child_processes()
+    prepare = spawn.prepare
+
+    def prepare_and_load_main(data: Any) -> None:
+        """multiprocessing would compile the main script itself, untranslated."""
+        file, name = data.pop("init_main_from_path", None), data.pop("init_main_from_name", None)
+        prepare(data)
+        if file:
+            main = _module_for_script(file, "__mp_main__")
+        elif name and name.rpartition(".")[2] != "__main__" and (spec := importlib.util.find_spec(name)):
+            main = _module_for_spec(spec, "__mp_main__")
+        else:  # a package's __main__ has no guard, and is not run again
+            return
+        sys.modules["__main__"] = sys.modules["__mp_main__"] = main
+        _execute(main)
+
+    spawn.prepare = prepare_and_load_main
 
 
 def _follow_into_child_processes() -> None:

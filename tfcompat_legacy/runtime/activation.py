@@ -6,6 +6,7 @@ import os
 import sys
 from _thread import RLock  # type: ignore[attr-defined]
 
+from tfcompat_legacy.host.python2 import loading
 from tfcompat_legacy.runtime import callers, imports, late, target
 
 _lock = RLock()
@@ -18,6 +19,7 @@ def switch_on() -> None:
     for frame in callers.outward(sys._getframe()):
         if callers.is_legacy(frame.f_globals):
             target.add_program_file(frame.f_globals.get("__file__"))
+    loading.install()
     late.mend(imports.install())
 
 

@@ -1,0 +1,1 @@
+"""What changed around TensorFlow: Python 2, the libraries beside it, and standalone Keras."""

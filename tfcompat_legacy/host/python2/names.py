@@ -1,0 +1,81 @@
+"""The names that only Python 2 had. They date a file, and `environment` and `library` bring them back."""
+
+BUILTINS = frozenset({
+    "StandardError", "apply", "basestring", "buffer", "cmp", "execfile", "file", "intern", "long", "raw_input",
+    "reduce", "reload", "unichr", "unicode", "xrange",
+})  # fmt: skip
+
+METHODS = frozenset({
+    "has_key", "iteritems", "iterkeys", "itervalues", "viewitems", "viewkeys", "viewvalues", "xreadlines",
+})  # fmt: skip
+
+# Each removed module, and the modules that now hold its names.
+MODULES = {
+    "BaseHTTPServer": "http.server",
+    "ConfigParser": "configparser",
+    "Cookie": "http.cookies",
+    "HTMLParser": "html.parser",
+    "Queue": "queue",
+    "SimpleHTTPServer": "http.server",
+    "SocketServer": "socketserver",
+    "StringIO": "",
+    "Tkinter": "tkinter",
+    "UserDict": "collections",
+    "UserList": "collections",
+    "UserString": "collections",
+    "__builtin__": "",
+    "cPickle": "pickle",
+    "cStringIO": "",
+    "commands": "subprocess",
+    "cookielib": "http.cookiejar",
+    "copy_reg": "copyreg",
+    "exceptions": "builtins",
+    "htmlentitydefs": "html.entities",
+    "httplib": "http.client",
+    "md5": "",
+    "sets": "",
+    "thread": "_thread",
+    "tkFileDialog": "tkinter.filedialog",
+    "tkMessageBox": "tkinter.messagebox",
+    "ttk": "tkinter.ttk",
+    "urllib2": "urllib.request urllib.error urllib.parse",
+    "urlparse": "urllib.parse",
+    "xmlrpclib": "xmlrpc.client",
+}
+
+# Each removed member of a module that is still there, and where it is now.
+MEMBERS = {
+    "itertools.ifilter": "builtins:filter",
+    "itertools.ifilterfalse": "itertools:filterfalse",
+    "itertools.imap": "builtins:map",
+    "itertools.izip": "builtins:zip",
+    "itertools.izip_longest": "itertools:zip_longest",
+    "operator.div": "tfcompat_legacy.host.python2.division:divide",
+    "os.getcwdu": "os:getcwd",
+    "string.atof": "builtins:float",
+    "string.atoi": "builtins:int",
+    "string.letters": "string:ascii_letters",
+    "string.lowercase": "string:ascii_lowercase",
+    "string.maketrans": "builtins:str.maketrans",
+    "string.uppercase": "string:ascii_uppercase",
+    "sys.maxint": "sys:maxsize",
+    "sys.setdefaultencoding": "tfcompat_legacy.host.python2.library:set_default_encoding",
+    "types.BooleanType": "builtins:bool",
+    "types.DictType": "builtins:dict",
+    "types.FloatType": "builtins:float",
+    "types.IntType": "builtins:int",
+    "types.ListType": "builtins:list",
+    "types.LongType": "builtins:int",
+    "types.StringType": "builtins:str",
+    "types.TupleType": "builtins:tuple",
+    "types.UnicodeType": "builtins:str",
+    "urllib.FancyURLopener": "urllib.request:FancyURLopener",
+    "urllib.URLopener": "urllib.request:URLopener",
+    "urllib.quote": "urllib.parse:quote",
+    "urllib.quote_plus": "urllib.parse:quote_plus",
+    "urllib.unquote": "urllib.parse:unquote",
+    "urllib.unquote_plus": "urllib.parse:unquote_plus",
+    "urllib.urlencode": "urllib.parse:urlencode",
+    "urllib.urlopen": "urllib.request:urlopen",
+    "urllib.urlretrieve": "urllib.request:urlretrieve",
+}
