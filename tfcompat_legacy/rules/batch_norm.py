@@ -55,6 +55,42 @@ def make_beta_first(build: Callable[..., None], layer: Any, input_shape: Any) ->
         del vars(layer)["add_weight"]
 
 
+@patches("batch-norm-frozen-updates", f"{_LAYER}.build", versions="-1.5", changes_numbers=True, everyone=True,
+         when=lambda layer, input_shape: not layer.trainable, modern="")  # fmt: skip
+def update_though_frozen(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
+    """With `trainable=False`, the moving averages still have their update ops."""
+    layer.stateful = True  # Keras keeps the updates of such a layer
+    build(layer, input_shape)
+
+
+def _renormalizes(layer: Any, *args: Any, **kwargs: Any) -> bool:
+    return layer.renorm
+
+
+@patches("batch-renorm", f"{_LAYER}.__call__", versions="-1.14", changes_numbers=True, when=_renormalizes,
+         everyone=True, modern="")  # fmt: skip
+def renormalize_from_zero(call: Callable[..., Any], layer: Any, *args: Any, **kwargs: Any) -> Any:
+    """With `renorm=True`, the running statistics start at zero and are divided by their weights."""
+    from tfcompat_legacy.restored import batch_renorm
+
+    # Keras reads `renorm` to build its own variables and to update them, so it is on only for the corrections.
+    def build(input_shape: Any) -> None:
+        layer.renorm, layer.fused = False, False
+        type(layer).build(layer, input_shape)
+        batch_renorm.add_variables(layer)
+        layer.renorm = True
+
+    def correct(mean: Any, variance: Any, training: Any, inputs_size: Any) -> Any:
+        layer.renorm = False
+        return batch_renorm.corrections(layer, mean, variance, training)
+
+    vars(layer).update(build=build, _renorm_correction_and_moments=correct)
+    try:
+        return call(layer, *args, **kwargs)
+    finally:
+        layer.renorm = True
+
+
 def _is_switched_at_run_time(*args: Any, training: Any = None, **kwargs: Any) -> bool:
     return tf.is_tensor(training) and tf.get_static_value(training) is None
 
@@ -75,11 +111,9 @@ def contrib_batch_norm(normalize: Callable[..., Any], *args: Any, **kwargs: Any)
 
     options = given_arguments(normalize, args, kwargs)
     fused = options["fused"] = bool(options.get("fused"))
-    default_updates = tf.GraphKeys.UPDATE_OPS
-    if target.within("-1.2" if fused else "-0.12") and options.get("updates_collections", default_updates):
-        # With anything but this very string, tf-slim does without tf.layers, as these versions did.
-        updates = options.get("updates_collections", default_updates)
-        options["updates_collections"] = [updates] if isinstance(updates, str) else updates
+    updates = options.get("updates_collections", tf.GraphKeys.UPDATE_OPS)
+    if target.within("-1.2" if fused else "-0.12") and isinstance(updates, str):
+        options["updates_collections"] = [updates]  # given a list, tf-slim does without tf.layers, as these did
     if not (fused and target.within("-1.2")):
         return normalize(**options)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from tfcompat_legacy.runtime import overlay
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import computes, fallback, keywords, locate, provides, rename, supply
 
@@ -47,6 +48,28 @@ for _net in _NETS.split():
 def inner_name(module: str, name: str) -> Any:
     """The helpers that these modules did not export, such as `layers._build_variable_getter`."""
     return locate(_locators[module] + name)
+
+
+# The modules that slim's star imports left in it.
+_LEFT_IN_SLIM = {
+    name: f"tf.{package}.{name}"
+    for package, names in {
+        "contrib": "losses metrics",
+        "contrib.layers": "feature_column",
+        "contrib.layers.python.layers": "embedding_ops encoders initializers layers optimizers regularizers utils",
+        "python.framework": "dtypes ops",
+        "python.ops": "array_ops control_flow_ops init_ops math_ops nn nn_ops variable_scope variables",
+    }.items()
+    for name in names.split()
+} | {"train": "tf.train", "summary": "tf.summary", "logging": "tf.logging"}
+
+
+@fallback("slim-modules", "tf.contrib.slim", modern="the module's own name")
+def module_in_slim(module: str, name: str) -> Any:
+    """`slim.losses`, `slim.metrics`, `slim.utils`, `slim.nn` and the other modules that slim had imported."""
+    if name not in _LEFT_IN_SLIM:
+        raise AttributeError(name)
+    return overlay.resolve(_LEFT_IN_SLIM[name])
 
 
 @computes("tf.contrib.framework.arg_scope", modern="tf_slim.arg_scope")

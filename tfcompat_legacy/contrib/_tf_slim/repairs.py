@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from types import ModuleType
 from typing import Any
@@ -23,6 +24,7 @@ _MOVED: Mapping[str, Mapping[str, Any]] = {
 # Globals of tf-slim's modules that become the old program's own view, so that they follow the target version.
 _SHARED_WITH_PROGRAM: Mapping[str, Mapping[str, str]] = {
     "layers.layers": {"normalization_layers": "tf.layers"},
+    "metrics.metric_ops": {"metrics": "tf.metrics"},
     "nets": {"layers": "tf.contrib.layers", "layers_lib": "tf.contrib.layers"},
 }
 
@@ -59,3 +61,5 @@ def repair(name: str, namespace: dict[str, Any]) -> None:
             namespace[key] = overlay.resolve(old_name)
     if name == "layers.layers":
         namespace["utils"] = _naming_outputs_by_version(namespace["utils"])
+        with contextlib.suppress(KeyError):  # the program has a GDN layer of its own
+            tf.RegisterGradient("GDNLowerBound")(namespace["GDN"]._lower_bound_grad)
