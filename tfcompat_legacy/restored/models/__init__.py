@@ -1,0 +1,1 @@
+"""The helpers in tensorflow.models that programs imported."""
