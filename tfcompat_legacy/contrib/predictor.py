@@ -77,10 +77,9 @@ def from_contrib_estimator(estimator: Any, prediction_input_fn: Callable[[], Any
                            graph: Any = None, config: Any = None) -> Predictor:  # fmt: skip
     if not hasattr(estimator, "fit"):
         raise TypeError("This is an estimator of tf.estimator: use from_estimator.")
+    if input_alternative_key not in (None, "default_input_alternative"):
+        raise ValueError(f"The only input alternative is 'default_input_alternative', not {input_alternative_key!r}")
     with (graph or tf.Graph()).as_default():
-        signatures = estimator._serving_signatures(prediction_input_fn, output_alternative_key)
-        if input_alternative_key not in (None, "default_input_alternative"):
-            raise ValueError(
-                f"The only input alternative is 'default_input_alternative', not {input_alternative_key!r}"
-            )
-        return _of_signature(_restored_session(estimator, config), signatures[_DEFAULT_SIGNATURE])
+        inputs, alternatives, key = estimator._serving_graph(prediction_input_fn, output_alternative_key)
+        names = ({name: tensor.name for name, tensor in side.items()} for side in (inputs, alternatives[key][1]))
+        return Predictor(_restored_session(estimator, config), *names)

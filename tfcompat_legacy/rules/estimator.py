@@ -7,7 +7,7 @@ from typing import Any
 
 from tfcompat_legacy.private import estimator as private
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import absent, adapts, locate, provides, rename, supply
+from tfcompat_legacy.runtime.table import absent, adapts, locate, patches, provides, rename, supply
 
 _RESTORED = "tfcompat_legacy.restored.estimator."
 _FROM_LIBRARY = {"summary": "From tensorflow-estimator 2.15.", "modern": "tf.keras"}
@@ -60,6 +60,18 @@ def _text_as_objects(data: Any) -> Any:
     if hasattr(data, "select_dtypes"):
         return data.astype(dict.fromkeys(data.select_dtypes("string"), object))
     return data.astype(object) if str(getattr(data, "dtype", "")) in ("str", "string") else data
+
+
+@patches("first-checkpoint", "tf.train.CheckpointSaverHook.after_create_session", versions="-1.8", everyone=True,
+         modern="")  # fmt: skip
+def save_after_first_step(start: Callable[..., None], hook: Any, session: Any, coord: Any) -> None:
+    """Training writes its first checkpoint after the first step, not before, and counts on from there."""
+    hook._save = lambda session, step: False
+    try:
+        start(hook, session, coord)
+    finally:
+        del hook._save
+    hook._timer.reset()
 
 
 def _is_local(estimator: Any, train_spec: Any, eval_spec: Any) -> bool:
