@@ -33,16 +33,32 @@ def recorded(topic):
     return {(name, version): result for name, versions, result in rows for version in versions.split()}
 
 
+def versions_to_test(topic):
+    """For each probe, the versions that it names, or else the first and last to give each result."""
+    with open(os.path.join(FOLDER, "recorded", topic + ".json")) as file:
+        rows = json.load(file)
+    ends = {}
+    for name, versions, _ in rows:
+        ends.setdefault(name, []).extend(sorted({versions.split()[0], versions.split()[-1]}))
+    return {name: versions or ends[name] for name, (_, versions, _) in load(topic).items()}
+
+
 def observe_here(topic, version, output):
     """Runs on the old interpreter. Writes the versions that the topic wants, and this version's results."""
-    probes, results = load(topic), {}
+    probes, probing, results = load(topic), importlib.import_module("probing"), {}
     for name, (function, versions, _) in probes.items():
-        if version in versions:
+        if version in (versions or probing.RELEASES):
             os.chdir(tempfile.mkdtemp(dir=os.path.dirname(output)))
             sys.stderr.write("probe %s on %s\n" % (name, version))
-            results[name] = importlib.import_module("probing").observe(function)
+            try:
+                results[name] = json.loads(json.dumps(probing.observe(function)))
+            except Exception:
+                if versions:
+                    raise
+    wanted = {v for _, versions, _ in probes.values() for v in versions or probing.RELEASES}
+    tolerances = {name: tolerance for name, (_, versions, tolerance) in probes.items() if not versions}
     with open(output, "w") as file:
-        json.dump([sorted({v for _, versions, _ in probes.values() for v in versions}), results], file)
+        json.dump({"wanted": sorted(wanted), "results": results, "open": tolerances}, file)
 
 
 def observe_on(oracles, topic, version):
@@ -61,13 +77,25 @@ def observe_on(oracles, topic, version):
 
 
 def record(oracles, topic):
-    wanted, newest = observe_on(oracles, topic, "1.15")
-    rows = {}
-    for version in sorted(wanted, key=lambda text: [int(n) for n in text.split(".")]):
-        results = newest if version == "1.15" else observe_on(oracles, topic, version)[1]
-        for name, result in results.items():
-            rows.setdefault((name, json.dumps(result, sort_keys=True)), []).append(version)
-    lines = sorted('[%s, "%s", %s]' % (json.dumps(name), " ".join(on), text) for (name, text), on in rows.items())
+    from tfcompat_legacy.examples import difference
+
+    newest = observe_on(oracles, topic, "1.15")
+    rows = {}  # name -> [[versions, result], ...]
+    for version in sorted(newest["wanted"], key=lambda text: [int(n) for n in text.split(".")]):
+        for name, result in (newest if version == "1.15" else observe_on(oracles, topic, version))["results"].items():
+            tolerance = newest["open"].get(name, 0) / 10
+            same = [row for row in rows.setdefault(name, []) if not difference(result, row[1], tolerance)]
+            if same:
+                same[0][0].append(version)
+            else:
+                rows[name].append([[version], result])
+    if set(newest["open"]) - set(rows):
+        sys.exit("no release ran %s" % sorted(set(newest["open"]) - set(rows)))
+    lines = [
+        json.dumps([name, " ".join(versions), result], sort_keys=True)
+        for name in sorted(rows)
+        for versions, result in rows[name]
+    ]
     with open(os.path.join(FOLDER, "recorded", topic + ".json"), "w") as file:
         file.write("[\n" + ",\n".join(lines) + "\n]\n")
 

@@ -16,7 +16,7 @@ recorded = functools.cache(run_probes.recorded)
 CASES = [
     pytest.param(topic, name, version, id=f"{topic}-{name}-{version}")
     for topic in os.environ.get("PROBE_TOPICS", "").split() or run_probes.TOPICS
-    for name, (_, versions, _) in run_probes.load(topic).items()
+    for name, versions in run_probes.versions_to_test(topic).items()
     for version in versions
 ]
 

@@ -45,7 +45,14 @@ def homes(snapshots: dict[Version, Snapshot]) -> dict[str, str]:
                 # Keras has since made its own copies of what it shared with TensorFlow.
                 kin = [n for n in names if n.startswith("tf.keras.")] if name.startswith("tf.keras.") else names
                 home[name] = min(kin, key=rank)
-    return {name: main for name, main in home.items() if name != main}
+
+    def was_another_function(name: str, main: str) -> bool:
+        is_core = "python" not in name.split(".") and not name.startswith(("tf.contrib.", "tf.keras."))
+        return is_core and any(
+            api[name][1] != api[main][1] for api in snapshots.values() if name in api and main in api
+        )
+
+    return {name: main for name, main in home.items() if name != main and not was_another_function(name, main)}
 
 
 def main() -> None:
@@ -54,14 +61,15 @@ def main() -> None:
         seen = dict(zip(RELEASES, pool.map(lambda release: snapshot(oracles, release), RELEASES), strict=True))
     snapshots = {release: {name: row for name, row in api.items() if row} for release, api in seen.items()}
     home = homes(snapshots)
-    with HISTORY_FILE.open("w", encoding="ascii", newline="\n") as out:
-        for name in sorted(set().union(*snapshots.values())):
-            present = [release for release in RELEASES if name in seen[release]]
-            row = [name, ",".join(f"{first}-{last}" for first, last in runs(present)), home.get(name, "")]
-            if name not in home and any(snapshots[release][name][1] is not None for release in present):
-                for parameters, releases in groupby(present, lambda release, name=name: snapshots[release][name][1]):
-                    row.append(f"{next(releases)}:{'?' if parameters is None else ','.join(parameters)}")
-            out.write("\t".join(row) + "\n")
+    lines = []
+    for name in sorted(set().union(*snapshots.values())):
+        present = [release for release in RELEASES if name in seen[release]]
+        row = [name, ",".join(f"{first}-{last}" for first, last in runs(present)), home.get(name, "")]
+        if name not in home and any(snapshots[release][name][1] is not None for release in present):
+            for parameters, releases in groupby(present, lambda release, name=name: snapshots[release][name][1]):
+                row.append(f"{next(releases)}:{'?' if parameters is None else ','.join(parameters)}")
+        lines.append("\t".join(row) + "\n")
+    HISTORY_FILE.write_text("".join(lines), "ascii", newline="\n")
 
 
 if __name__ == "__main__":

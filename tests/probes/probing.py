@@ -10,7 +10,7 @@ PROBES = collections.defaultdict(collections.OrderedDict)
 
 
 def probe(*versions, **options):
-    """Compare the function's result with that of each version.
+    """Compare the function's result with that of each version, or with none named, of each that can run it.
 
     `cases` maps names to arguments, for one probe each. `tolerance` is relative.
     """
@@ -26,9 +26,30 @@ def probe(*versions, **options):
     return register
 
 
+def expressions(lines, namespace, **options):
+    """A probe for each line of text: an expression, computed after the variables that it makes are initialized."""
+
+    def value(line):
+        result = eval(line, dict(namespace))
+        initialize()
+        return result
+
+    value.__module__ = namespace["__name__"]
+    probe(cases={line: line for line in lines.strip().splitlines()}, **options)(value)
+
+
 def before(version):
     """Whether the TensorFlow that is running is older than `version`."""
     return [int(n) for n in tf.__version__.split(".")[:2]] < [int(n) for n in version.split(".")]
+
+
+def unless(first, last):
+    """Leave these releases out of a probe that names none."""
+    if tf.__version__.split(".")[:2] in [
+        v.split(".") for v in RELEASES[RELEASES.index(first) : RELEASES.index(last) + 1]
+    ]:
+        raise NotImplementedError("left out")
+    return True
 
 
 def array(*shape, **options):

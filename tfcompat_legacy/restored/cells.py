@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from tfcompat_legacy.restored.cell_bases import RNNCell
+from tfcompat_legacy.restored.cell_math import clipped, depth, gru_step, lstm_step, sharded_matrix
 from tfcompat_legacy.restored.linear import Linear, affine, linear
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
@@ -50,11 +51,13 @@ class GRUCell(_UnitsCell):
     _scope_name = "gru_cell"
 
     def call(self, inputs: Any, state: Any) -> Any:
+        def candidate(reset: Any) -> Any:
+            with _scope("Candidate"):
+                return self._activation(linear([inputs, reset * state], self._num_units, True))
+
         with _scope("Gates"):
-            reset, update = tf.split(tf.sigmoid(linear([inputs, state], 2 * self._num_units, True, 1.0)), 2, 1)
-        with _scope("Candidate"):
-            candidate = self._activation(linear([inputs, reset * state], self._num_units, True))
-        output = update * state + (1 - update) * candidate
+            gates = linear([inputs, state], 2 * self._num_units, True, 1.0)
+        output = gru_step(gates, state, candidate)
         return output, output
 
 
@@ -81,16 +84,10 @@ class _LSTM(_UnitsCell):
 
     def call(self, inputs: Any, state: Any) -> Any:
         memory, output = state if self._state_is_tuple else tf.split(state, [self._num_units, self.output_size], 1)
-        write, candidate, forget, read = tf.split(self._gates([inputs, output]), 4, 1)
-        peepholes = self._peepholes(inputs.dtype.base_dtype)
-        if peepholes:
-            forget, write = forget + peepholes[0] * memory, write + peepholes[1] * memory
-        memory = memory * tf.sigmoid(forget + self._forget_bias) + tf.sigmoid(write) * self._activation(candidate)
-        if self._cell_clip is not None:
-            memory = tf.clip_by_value(memory, -self._cell_clip, self._cell_clip)
-        if peepholes:
-            read += peepholes[2] * memory
-        output = self._project(self._activation(memory) * tf.sigmoid(read))
+        gates = tf.split(self._gates([inputs, output]), 4, 1)
+        peepholes, clip = self._peepholes(inputs.dtype.base_dtype), lambda new: clipped(new, self._cell_clip)
+        memory, output = lstm_step(gates, memory, self._forget_bias, self._activation, peepholes, clip)
+        output = self._project(output)
         return output, LSTMStateTuple(memory, output) if self._state_is_tuple else tf.concat([memory, output], 1)
 
 
@@ -162,26 +159,15 @@ class LSTMCell(_LSTM):
         else:
             shards = self._num_proj_shards or self._num_unit_shards
             output = self._partitioned("projection", [output], self._num_proj, False, shards)
-        return output if self._proj_clip is None else tf.clip_by_value(output, -self._proj_clip, self._proj_clip)
+        return clipped(output, self._proj_clip)
 
     def _partitioned(self, scope: Any, inputs: list[Any], size: int, bias: bool, shards: int | None) -> Any:
         with tf.variable_scope(scope, partitioner=tf.fixed_size_partitioner(shards) if shards else None):
             return Linear(inputs, size, bias, kernel_initializer=self._initializer)(inputs)
 
     def _stacked_shards(self, name: str, inputs: list[Any], columns: int, shards: int | None) -> Any:
-        """A matrix kept as NAME_0, NAME_1 and so on, where the first shards take the spare rows."""
-        widths, shards = [tensor.shape.with_rank(2)[1].value for tensor in inputs], shards or 1
-        if None in widths:
-            raise ValueError("Could not infer input size from inputs.get_shape()[-1]")
-        rows, spare = divmod(sum(widths), shards)
-        if not rows:
-            raise ValueError(f"{shards} shards are too many for a matrix of {sum(widths)} rows")
-        dtype = inputs[0].dtype.base_dtype
-        parts = [
-            tf.get_variable(f"{name}_{index}", [rows + (index < spare), columns], dtype, self._initializer)
-            for index in range(shards)
-        ]
-        return parts[0] if shards == 1 else tf.concat(parts, 0)
+        rows = sum(map(depth, inputs))
+        return sharded_matrix(name, rows, columns, inputs[0].dtype.base_dtype, shards, self._initializer)
 
 
 class MultiRNNCell(RNNCell):

@@ -119,8 +119,12 @@ def ctc_loss(*args: Any, **kwargs: Any) -> Any:
 
 
 for _loss in ("softmax", "sparse_softmax", "sigmoid"):
-    clue(f"tf.nn.{_loss}_cross_entropy_with_logits", f"Calls {_loss}_cross_entropy_with_logits by position.", "-0.12",
-         when=lambda use: use.args and use.args[0] != "None")  # fmt: skip
+    clue(
+        f"tf.nn.{_loss}_cross_entropy_with_logits",
+        f"Calls {_loss}_cross_entropy_with_logits by position.",
+        "-0.12",
+        when=lambda use: use.args and use.args[0] != "None",
+    )
 
 _LABELS = re.compile(r"label|target|(?<![a-z])y_?(?![a-z_])", re.IGNORECASE)
 

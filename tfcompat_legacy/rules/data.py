@@ -68,8 +68,14 @@ def _order_is_left_open(file_pattern: Any, shuffle: Any = None, *args: Any, **kw
     return shuffle is None
 
 
-@patches("list_files-order", "tf.data.Dataset.list_files", versions="1.3-1.6", changes_numbers=True,
-         when=_order_is_left_open, modern="list_files(pattern, shuffle=False)")  # fmt: skip
+@patches(
+    "list_files-order",
+    "tf.data.Dataset.list_files",
+    versions="1.3-1.6",
+    changes_numbers=True,
+    when=_order_is_left_open,
+    modern="list_files(pattern, shuffle=False)",
+)
 def list_files_in_order(list_files: Callable[..., Any], file_pattern: Any, shuffle: None = None, **kwargs: Any) -> Any:
     """`list_files` does not shuffle."""
     return list_files(file_pattern, False, **kwargs)
@@ -89,8 +95,14 @@ def _is_list_of_arrays(tensors: Any, name: Any = None) -> bool:
     return isinstance(tensors, list) and all(tf.is_tensor(item) or isinstance(item, np.ndarray) for item in tensors)
 
 
-@patches("list-as-components", "tf.data.Dataset.from_tensor_slices tf.data.Dataset.from_tensors", versions="1.2",
-         changes_numbers=True, when=_is_list_of_arrays, modern="from_tensor_slices((a, b))")  # fmt: skip
+@patches(
+    "list-as-components",
+    "tf.data.Dataset.from_tensor_slices tf.data.Dataset.from_tensors",
+    versions="1.2",
+    changes_numbers=True,
+    when=_is_list_of_arrays,
+    modern="from_tensor_slices((a, b))",
+)
 def list_as_components(make: Callable[..., Any], tensors: Any, name: Any = None) -> Any:
     """A list of arrays is the components of each element, and is not stacked."""
     return make(tuple(tensors), name)

@@ -24,10 +24,15 @@ def has_gpu() -> bool:
     return bool(tf.config.list_physical_devices("GPU"))
 
 
-@patches("soft-placement", "tfcompat_legacy.private.core:BaseSession.__init__", everyone=True,
-         modern="ConfigProto(allow_soft_placement=True)")  # fmt: skip
-def place_softly(construct: Callable[..., None], session: Any, target: Any = "", graph: Any = None,
-                 config: Any = None) -> None:  # fmt: skip
+@patches(
+    "soft-placement",
+    f"{core.LOCATOR}BaseSession.__init__",
+    everyone=True,
+    modern="ConfigProto(allow_soft_placement=True)",
+)
+def place_softly(
+    construct: Callable[..., None], session: Any, target: Any = "", graph: Any = None, config: Any = None
+) -> None:
     """On a machine without a GPU, ops that are pinned to one run on the CPU."""
     if not has_gpu() and (config is None or isinstance(config, tf.ConfigProto)):
         given, config = config, tf.ConfigProto()

@@ -16,12 +16,23 @@ _NAMES = {
 }
 
 for _names, _object in _NAMES.items():
-    supply(_names, _ABSL + _object, id="lenient-flags", modern="absl.flags",
-           summary="absl's flags also take loose defaults, new attributes and a flag named `log_dir`.")  # fmt: skip
+    supply(
+        _names,
+        _ABSL + _object,
+        id="lenient-flags",
+        modern="absl.flags",
+        summary="absl's flags also take loose defaults, new attributes and a flag named `log_dir`.",
+    )
 _NAMES |= {f"tf.flags.{name}": name for name in ("_global_parser", "mark_flag_as_required", "mark_flags_as_required")}
 for _names, _object in _NAMES.items():
-    supply(_names, _ARGPARSE + _object, id="argparse-flags", versions="-1.4", modern="absl.flags",
-           summary="Flags are read by argparse, with `_parse_flags`, `__flags` and unknown arguments.")  # fmt: skip
+    supply(
+        _names,
+        _ARGPARSE + _object,
+        id="argparse-flags",
+        versions="-1.4",
+        modern="absl.flags",
+        summary="Flags are read by argparse, with `_parse_flags`, `__flags` and unknown arguments.",
+    )
 rename("tf.app.flags tf.python.platform.flags tf.python.platform.app.flags", "tf.flags")
 
 

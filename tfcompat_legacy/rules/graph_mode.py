@@ -54,10 +54,18 @@ def convert_only_where_it_was_done() -> None:
 rename("tf.compat.v1", "tf")
 supply("tf.compat.v2", "tensorflow.compat.v2:", summary="The real TensorFlow 2.", modern="tensorflow")
 supply("tf.keras", "tf_keras.api._v1.keras:", summary="Keras 2.", modern="tf_keras")
-supply("tf.layers", "tf_keras.api._v1.keras.__internal__.legacy.layers:",
-       summary="The layers of Keras 2.", modern="tf.compat.v1.layers")  # fmt: skip
-supply("tf.nn.rnn_cell", "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell:",
-       summary="The cells of Keras 2.", modern="tf.compat.v1.nn.rnn_cell")  # fmt: skip
+supply(
+    "tf.layers",
+    "tf_keras.api._v1.keras.__internal__.legacy.layers:",
+    summary="The layers of Keras 2.",
+    modern="tf.compat.v1.layers",
+)
+supply(
+    "tf.nn.rnn_cell",
+    "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell:",
+    summary="The cells of Keras 2.",
+    modern="tf.compat.v1.nn.rnn_cell",
+)
 supply("tf.contrib", "tfcompat_legacy.contrib:", summary="The removed libraries.", modern="")
 for _package in ("compiler", "core", "python", "tools"):
     supply(f"tf.{_package}", f"tensorflow.{_package}:", summary="TensorFlow's inner modules.", modern="")

@@ -1,13 +1,12 @@
 """Names and parameters that changed their spelling and kept their meaning."""
 
+from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime.table import keywords, rename, supply
 
 _RENAMED = {
     "tf.mul": "tf.multiply",
     "tf.sub": "tf.subtract",
     "tf.neg": "tf.negative",
-    "tf.pack": "tf.stack",
-    "tf.unpack": "tf.unstack",
     "tf.complex_abs": "tf.abs",
     "tf.layers.Input": "tf.keras.layers.Input",
     # Gone before 0.12. The release notes date these.
@@ -20,7 +19,6 @@ _RENAMED = {
     "tf.batch_ifft": "tf.ifft",
     "tf.batch_ifft2d": "tf.ifft2d",
     "tf.batch_ifft3d": "tf.ifft3d",
-    "tf.python.ops.constant_op": "tf.python.framework.constant_op",
 }
 _RENAMED |= {
     f"tf.batch_{name}": f"tf.{name}"
@@ -40,19 +38,23 @@ for _name in (
     "fused_resize_and_pad_conv2d", "max_pool3d_grad", "quantized_batch_norm_with_global_normalization",
     "quantized_bias_add", "quantized_relu", "quantized_relu6",
 ):  # fmt: skip
-    supply(f"tf.nn.{_name}", f"tfcompat_legacy.private.core:gen_nn_ops.{_name}",
-           summary="A kernel's own wrapper.", modern="tf.raw_ops")  # fmt: skip
+    supply(
+        f"tf.nn.{_name}", f"{core.LOCATOR}gen_nn_ops.{_name}", summary="A kernel's own wrapper.", modern="tf.raw_ops"
+    )
 supply("tf.nn.bias_add_v1", "tf.nn.bias_add", summary="Renamed.", modern="tf.nn.bias_add")
 supply("tf.nn.xw_plus_b_v1", "tf.nn.xw_plus_b", summary="Renamed.", modern="tf.nn.xw_plus_b")
-supply("tf.resources", "tfcompat_legacy.private.core:resources", summary="Shared resources.", modern="")
+supply("tf.resources", f"{core.LOCATOR}resources", summary="Shared resources.", modern="")
 
 keywords("tf.SparseTensor tf.SparseTensorValue", shape="dense_shape")
 keywords("tf.config.experimental.set_virtual_device_configuration", virtual_devices="logical_devices")
 keywords("tf.data.experimental.OptionalStructure", value_structure="element_spec")
 keywords("tf.data.experimental.SparseTensorStructure", dense_shape="shape")
 keywords("tf.data.experimental.DatasetStructure", element_structure="element_spec")
+keywords("tf.sparse_concat", concat_dim="axis")
 keywords("tf.logging.set_verbosity", verbosity="v")
 keywords("tf.random.experimental.create_rng_state", algorithm="alg")
 keywords("tf.resource_loader.readahead_file_path", unused_readahead="readahead")
-keywords("tf.nn.rnn_cell.BasicLSTMCell tf.nn.rnn_cell.BasicRNNCell tf.nn.rnn_cell.GRUCell tf.nn.rnn_cell.LSTMCell",
-         input_size=None)  # fmt: skip
+keywords(
+    "tf.nn.rnn_cell.BasicLSTMCell tf.nn.rnn_cell.BasicRNNCell tf.nn.rnn_cell.GRUCell tf.nn.rnn_cell.LSTMCell",
+    input_size=None,
+)

@@ -21,16 +21,28 @@ _CELL_MODULES = (
 )
 
 for _cell in (*_STOCK_CELLS, "MultiRNNCell"):
-    supply(f"tf.nn.rnn_cell.{_cell}", f"{_RESTORED}cells:{_cell}", versions="-1.1",
-           summary="Finds its variables, under their old names, in the scope of each call.",
-           modern="one cell object for each layer")  # fmt: skip
-supply("tf.nn.rnn_cell.RNNCell", f"{_RESTORED}cell_bases:RNNCell", versions="-1.1",
-       summary="A plain class, whose subclasses define `__call__(inputs, state, scope)`.",
-       modern="a subclass that defines call")  # fmt: skip
+    supply(
+        f"tf.nn.rnn_cell.{_cell}",
+        f"{_RESTORED}cells:{_cell}",
+        versions="-1.1",
+        summary="Finds its variables, under their old names, in the scope of each call.",
+        modern="one cell object for each layer",
+    )
+supply(
+    "tf.nn.rnn_cell.RNNCell",
+    f"{_RESTORED}cell_bases:RNNCell",
+    versions="-1.1",
+    summary="A plain class, whose subclasses define `__call__(inputs, state, scope)`.",
+    modern="a subclass that defines call",
+)
 rename("tf.python.ops.rnn_cell_impl._RNNCell", "tf.nn.rnn_cell.RNNCell")
 for _wrapper in ("EmbeddingWrapper", "InputProjectionWrapper", "OutputProjectionWrapper"):
-    supply(f"tf.contrib.rnn.{_wrapper}", f"{_RESTORED}cell_wrappers:{_wrapper}",
-           summary="Embeds or projects around a cell.", modern="the same step outside the RNN")  # fmt: skip
+    supply(
+        f"tf.contrib.rnn.{_wrapper}",
+        f"{_RESTORED}cell_wrappers:{_wrapper}",
+        summary="Embeds or projects around a cell.",
+        modern="the same step outside the RNN",
+    )
     rename(f"tf.nn.rnn_cell.{_wrapper}", f"tf.contrib.rnn.{_wrapper}")
 
 
@@ -78,8 +90,14 @@ def _drops_state(wrapper: Any, *args: Any, **kwargs: Any) -> bool:
     return (len(args) > 3 or "state_keep_prob" in kwargs) and "dropout_state_filter_visitor" not in kwargs
 
 
-@patches("dropout-wrapper-state", "tf.nn.rnn_cell.DropoutWrapper.__init__", versions="1.1-1.3", changes_numbers=True,
-         when=_drops_state, modern="dropout_state_filter_visitor=lambda state: True")  # fmt: skip
+@patches(
+    "dropout-wrapper-state",
+    "tf.nn.rnn_cell.DropoutWrapper.__init__",
+    versions="1.1-1.3",
+    changes_numbers=True,
+    when=_drops_state,
+    modern="dropout_state_filter_visitor=lambda state: True",
+)
 def drop_whole_state(construct: Callable[..., None], *args: Any, **kwargs: Any) -> None:
     """`state_keep_prob` applies to an LSTM's memory as well as to its output."""
     construct(*args, dropout_state_filter_visitor=lambda state: True, **kwargs)
@@ -89,15 +107,26 @@ def _replaces_call(cell: Any, input_shape: Any) -> bool:
     return not type(cell).call.__module__.startswith("tf_keras.")
 
 
-@patches("cell-subclass-call", " ".join(f"tf.nn.rnn_cell.{cell}.build" for cell in _STOCK_CELLS),
-         versions="1.2-1.4", when=_replaces_call, everyone=True, modern="an empty build method")  # fmt: skip
+@patches(
+    "cell-subclass-call",
+    " ".join(f"tf.nn.rnn_cell.{cell}.build" for cell in _STOCK_CELLS),
+    versions="1.2-1.4",
+    when=_replaces_call,
+    everyone=True,
+    modern="an empty build method",
+)
 def build_when_called(build: Callable[..., None], cell: Any, input_shape: Any) -> None:
     """A subclass that replaces a stock cell's `call` gets none of that cell's variables, unless it calls it."""
     cell._build_later = functools.partial(build, cell)
 
 
-@patches("cell-subclass-super-call", " ".join(f"tf.nn.rnn_cell.{cell}.call" for cell in _STOCK_CELLS),
-         versions="1.2-1.4", everyone=True, modern="")  # fmt: skip
+@patches(
+    "cell-subclass-super-call",
+    " ".join(f"tf.nn.rnn_cell.{cell}.call" for cell in _STOCK_CELLS),
+    versions="1.2-1.4",
+    everyone=True,
+    modern="",
+)
 def call_after_building(call: Callable[..., Any], cell: Any, inputs: Any, state: Any) -> Any:
     """A stock cell makes its variables in `call`, for the inputs that it gets there."""
     if build := vars(cell).pop("_build_later", None):

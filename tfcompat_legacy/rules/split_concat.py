@@ -105,5 +105,9 @@ def _written_order(use: Use) -> str | None:
 
 for _name in ("tf.concat", "tf.split"):
     for _order, _versions in (("axis", "-0.12"), ("value", "1.0-")):
-        clue(_name, f"Calls {_name} with the {_order} first.", _versions,
-             when=lambda use, versions=_versions: _written_order(use) == versions)  # fmt: skip
+        clue(
+            _name,
+            f"Calls {_name} with the {_order} first.",
+            _versions,
+            when=lambda use, versions=_versions: _written_order(use) == versions,
+        )

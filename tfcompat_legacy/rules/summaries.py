@@ -51,7 +51,7 @@ def audio_summary(
 @provides(_homes("merge_summary"), modern="tf.summary.merge(inputs)")
 def merge_summary(inputs: Any, collections: Any = None, name: str | None = None) -> Any:
     """Merges summaries."""
-    return _collected(tf.raw_ops.MergeSummary, name or "MergeSummary", collections or (), inputs=inputs)
+    return tf.summary.merge(inputs, collections, name or "MergeSummary")
 
 
 @provides(_homes("merge_all_summaries"), modern="tf.summary.merge_all()")

@@ -11,7 +11,7 @@ import importlib
 import sys
 from collections.abc import Callable, Sequence
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from tfcompat_legacy.runtime import callers
@@ -85,6 +85,13 @@ def import_overlay(module: str, importer: Namespace, members: Sequence[str] = ()
     return path
 
 
+def _importer(name: str, frame: FrameType | None) -> Namespace:
+    """Whose import a call such as __import__(name) is. The standard library imports TensorFlow for its callers."""
+    if frame is None or name.startswith("tensorflow") or callers.is_generated(frame.f_globals):
+        return callers.principal(frame)
+    return frame.f_globals
+
+
 def _hide_own_frame(error: BaseException) -> None:
     if error.__traceback__ is not None:
         error.__traceback__ = error.__traceback__.tb_next
@@ -92,12 +99,11 @@ def _hide_own_frame(error: BaseException) -> None:
 
 def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0) -> Any:
     try:
-        # An import statement passes its globals, and a tuple or None. Compiled code passes an empty list.
-        is_statement = globals and not isinstance(fromlist, list)
-        is_compiled = globals and fromlist == [] and not str(name).startswith("tensorflow.")
-        if level == 0 and isinstance(name, str) and not is_compiled:
+        if level == 0 and isinstance(name, str):
+            # An import statement passes its globals, and a tuple or None. Compiled code passes an empty list.
+            is_statement = bool(globals) and not isinstance(fromlist, list)
             own_behalf = is_statement and not callers.is_generated(globals)
-            importer = globals if own_behalf else callers.principal(sys._getframe().f_back)
+            importer = globals if own_behalf else _importer(name, sys._getframe().f_back)
             if wants_overlay(name, importer):
                 path = import_overlay(name, importer, fromlist if is_statement and fromlist else ())
                 return path[-1] if fromlist else path[0]
@@ -109,12 +115,12 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = 
 
 @functools.wraps(real_import_module)
 def _import_module(name: str, package: str | None = None) -> ModuleType:
-    importer = callers.principal(sys._getframe().f_back)
-    if isinstance(name, str) and name.startswith(".") and package:
+    if name.startswith(".") and package:
         from importlib.util import resolve_name
 
         name, package = resolve_name(name, package), None
-    if isinstance(name, str) and wants_overlay(name, importer):
+    importer = _importer(name, sys._getframe().f_back)
+    if wants_overlay(name, importer):
         return import_overlay(name, importer)[-1]  # type: ignore[no-any-return]
     return real_import_module(name, package)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tfcompat_legacy.runtime import history, table
 from tfcompat_legacy.runtime.table import Kind
 
@@ -14,10 +16,12 @@ def explain(name: str) -> str:
     module, _, attribute = name.rpartition(".")
     span = history.span(name) if name.startswith("tf.") else None
     advice = _advice(name) or _advice(history.main_name(name) or "")
+    if span is None and name.startswith("tf.contrib."):
+        advice = advice or "a name that some release from 0.12 to 1.15 had, as none of them had this one"
     if span is None and advice is None:
-        return f"module {module!r} has no attribute {attribute!r}"
+        return f"module {re.sub(r'^tf(?=[.]|$)', 'tensorflow', module)!r} has no attribute {attribute!r}"
     had = f"{name} was in TensorFlow {span}, but is" if span else f"{name} is"
-    advice = advice or "the entry for it in tf_upgrade_v2's report, or a copy of its old source in your project"
+    advice = advice or "a copy of its old source in your project, as TensorFlow 2 has nothing in its place"
     return f"{had} not provided by TensorFlow 2 or tfcompat_legacy. Use {advice}."
 
 

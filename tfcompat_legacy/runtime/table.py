@@ -54,8 +54,9 @@ class Rule(NamedTuple):
 _rules: list[Rule] = []
 
 
-def _add(id: str, kind: Kind, names: str, versions: str | None, summary: str, modern: str, action: Any,
-         **details: Any) -> None:  # fmt: skip
+def _add(
+    id: str, kind: Kind, names: str, versions: str | None, summary: str, modern: str, action: Any, **details: Any
+) -> None:
     """Add a row. `names` are space-separated; without `versions`, the rule holds for every target."""
     spellings = tuple(names.split())
     if versions is not None:
@@ -67,8 +68,9 @@ def _add(id: str, kind: Kind, names: str, versions: str | None, summary: str, mo
     _rules.append(Rule(id, kind, spellings, span, summary, modern, action, topic, versions is not None, **details))
 
 
-def _decorator(id: str, kind: Kind, names: str, versions: str | None, modern: str,
-               **details: Any) -> Callable[[Function], Function]:  # fmt: skip
+def _decorator(
+    id: str, kind: Kind, names: str, versions: str | None, modern: str, **details: Any
+) -> Callable[[Function], Function]:
     """Add a function as a row, with the first paragraph of its docstring as the summary."""
 
     def register(function: Function) -> Function:
@@ -89,20 +91,23 @@ def rename(old: str, new: str) -> None:
     _add(_id_of(old), Kind.ALIAS, old, None, "Renamed.", new, new)
 
 
-def supply(names: str, locator: str, *, summary: str, modern: str, versions: str | None = None,
-           id: str | None = None) -> None:  # fmt: skip
+def supply(
+    names: str, locator: str, *, summary: str, modern: str, versions: str | None = None, id: str | None = None
+) -> None:
     """`names` are the object or module at `locator`, which loads when first touched."""
     _add(id or _id_of(names), Kind.SUPPLY, names, versions, summary, modern, lambda: locate(locator))
 
 
-def provides(names: str, *, modern: str, versions: str | None = None,
-             id: str | None = None) -> Callable[[Function], Function]:  # fmt: skip
+def provides(
+    names: str, *, modern: str, versions: str | None = None, id: str | None = None
+) -> Callable[[Function], Function]:
     """`names` are the decorated function."""
     return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern, itself=True)
 
 
-def computes(names: str, *, modern: str, versions: str | None = None,
-             id: str | None = None) -> Callable[[Function], Function]:  # fmt: skip
+def computes(
+    names: str, *, modern: str, versions: str | None = None, id: str | None = None
+) -> Callable[[Function], Function]:
     """`names` are what the decorated function returns when they are first touched."""
     return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern)
 
@@ -112,18 +117,33 @@ def fallback(id: str, modules: str, *, modern: str) -> Callable[[Function], Func
     return _decorator(id, Kind.FALLBACK, modules, None, modern)
 
 
-def adapts(id: str, names: str, *, modern: str, versions: str | None = None, changes_numbers: bool = False,
-           when: Callable[..., bool] | None = None) -> Callable[[Function], Function]:  # fmt: skip
+def adapts(
+    id: str,
+    names: str,
+    *,
+    modern: str,
+    versions: str | None = None,
+    changes_numbers: bool = False,
+    when: Callable[..., bool] | None = None,
+) -> Callable[[Function], Function]:
     """Wrap the functions `names` for the old program. Arguments arrive as the modern function takes them."""
     return _decorator(id, Kind.ADAPT, names, versions, modern, changes_numbers=changes_numbers, when=when)
 
 
-def patches(id: str, locators: str, *, modern: str, versions: str | None = None, changes_numbers: bool = False,
-            when: Callable[..., bool] | None = None,
-            everyone: bool = False) -> Callable[[Function], Function]:  # fmt: skip
+def patches(
+    id: str,
+    locators: str,
+    *,
+    modern: str,
+    versions: str | None = None,
+    changes_numbers: bool = False,
+    when: Callable[..., bool] | None = None,
+    everyone: bool = False,
+) -> Callable[[Function], Function]:
     """Wrap methods of real classes, for the old program's own calls or for `everyone`."""
-    return _decorator(id, Kind.PATCH, locators, versions, modern,
-                      changes_numbers=changes_numbers, when=when, everyone=everyone)  # fmt: skip
+    return _decorator(
+        id, Kind.PATCH, locators, versions, modern, changes_numbers=changes_numbers, when=when, everyone=everyone
+    )
 
 
 def keywords(names: str, **renamed: str | None) -> None:
@@ -147,11 +167,20 @@ def evidence(id: str, names: str, *, weight: float = 1.0) -> Callable[[Function]
     return _decorator(id, Kind.EVIDENCE, names, None, "", weight=weight)
 
 
-def clue(names: str, summary: str, versions: str, *, weight: float = 1.0,
-         when: Callable[..., Any] = lambda use: True) -> None:  # fmt: skip
+def clue(
+    names: str, summary: str, versions: str, *, weight: float = 1.0, when: Callable[..., Any] = lambda use: True
+) -> None:
     """Evidence in one row: a use of `names` for which `when` holds points to `versions`."""
-    _add(_id_of(names), Kind.EVIDENCE, names, versions, summary, "", lambda use: versions if when(use) else None,
-         weight=weight)  # fmt: skip
+    _add(
+        _id_of(names),
+        Kind.EVIDENCE,
+        names,
+        versions,
+        summary,
+        "",
+        lambda use: versions if when(use) else None,
+        weight=weight,
+    )
 
 
 def absent(names: str, advice: str) -> None:

@@ -1,0 +1,152 @@
+"""Functions and methods that were dropped or reshaped, mostly for 1.0."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tfcompat_legacy.private import core
+from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.table import adapts, clue, computes, patches, provides, setup
+
+
+@provides("tf.pack", modern="tf.stack")
+def pack(values: Any, axis: int = 0, name: str = "pack") -> Any:
+    """Renamed."""
+    return tf.stack(values, axis, name)
+
+
+@provides("tf.unpack", modern="tf.unstack")
+def unpack(value: Any, num: int | None = None, axis: int = 0, name: str = "unpack") -> Any:
+    """Renamed."""
+    return tf.unstack(value, num, axis, name)
+
+
+@provides("tf.select", modern="tf.where(condition, x, y)")
+def select(condition: Any, t: Any, e: Any, name: str | None = None) -> Any:
+    """Renamed, with its parameters."""
+    return tf.where(condition, t, e, name)
+
+
+@provides("tf.batch_matmul", modern="tf.matmul(a, b, adjoint_a=, adjoint_b=)")
+def batch_matmul(x: Any, y: Any, adj_x: bool | None = None, adj_y: bool | None = None, name: str | None = None) -> Any:
+    """Merged into `matmul`."""
+    return tf.raw_ops.BatchMatMul(x=x, y=y, adj_x=adj_x, adj_y=adj_y, name=name)
+
+
+@provides("tf.reverse", modern="tf.reverse(tensor, axis), with the axes' numbers")
+def reverse(tensor: Any, axis: Any = None, name: str | None = None, *, dims: Any = None) -> Any:
+    """Takes one boolean for each axis, or the axes' numbers."""
+    axis = tf.convert_to_tensor(axis if dims is None else dims, dtype_hint=None if dims is None else tf.bool)
+    if axis.dtype.base_dtype != tf.bool:
+        return tf.reverse(tensor, tf.to_int32(axis) if axis.shape.num_elements() == 0 else axis, name)
+    flags = tf.get_static_value(axis)
+    chosen = tf.where(axis)[:, 0] if flags is None else tf.constant(flags.nonzero()[0], tf.int32)
+    return tf.reverse(tensor, chosen, name or "Reverse")
+
+
+clue("tf.reverse", "Gives tf.reverse booleans.", "-0.12", when=lambda use: re.search("True|False", str(use.args[1:2])))
+
+
+@provides("tf.sparse_split", modern="tf.sparse_split(sp_input=, num_split=, axis=)")
+def sparse_split(*args: Any, **kwargs: Any) -> Any:
+    """Takes `(split_dim, num_split, sp_input)` by position."""
+    return tf.sparse_split(**dict(zip(("axis", "num_split", "sp_input", "name"), args, strict=False)), **kwargs)
+
+
+@adapts("convert-as-ref", "tf.convert_to_tensor", modern="variable._ref()")
+def convert_as_reference(convert: Callable[..., Any], *args: Any, as_ref: bool = False, **kwargs: Any) -> Any:
+    """Takes `as_ref`."""
+    return core.ops.convert_to_tensor(*args, as_ref=True, **kwargs) if as_ref else convert(*args, **kwargs)
+
+
+@provides("tf.convert_to_tensor_or_indexed_slices", modern="variable._ref()")
+def convert_to_tensor_or_indexed_slices(value: Any, dtype: Any = None, name: Any = None, as_ref: bool = False) -> Any:
+    """Takes `as_ref`."""
+    if as_ref and isinstance(value, tf.Variable):
+        return core.ops.convert_to_tensor(value, dtype, name, as_ref=True)
+    return tf.convert_to_tensor_or_indexed_slices(value, dtype, name)
+
+
+@provides("tf.RegisterShape", modern="SetShapeFn in the op's C++ registration")
+def register_shape(op_type: str) -> Callable[[Any], Any]:
+    """Gives the outputs of a custom op their shapes from a Python function."""
+
+    def register(infer: Callable[[Any], Sequence[Any]] | None) -> Any:
+        if infer is not None:
+            if not _shape_functions:
+                _infer_shapes_in_python()
+            _shape_functions[op_type] = infer
+        return infer
+
+    return register
+
+
+_shape_functions: dict[str, Callable[[Any], Sequence[Any]]] = {}
+
+
+def _infer_shapes_in_python() -> None:
+    create = tf.Graph._create_op_internal
+
+    def create_and_shape(*args: Any, **kwargs: Any) -> Any:
+        op = create(*args, **kwargs)
+        if op.type in _shape_functions:
+            for output, shape in zip(op.outputs, _shape_functions[op.type](op), strict=True):
+                output.set_shape(shape)
+        return op
+
+    tf.Graph._create_op_internal = create_and_shape
+
+
+@provides("tf.graph_util.set_cpu0", modern="tf.DeviceSpec")
+def set_cpu0(device_string: str) -> str:
+    """The same job and task, on its first CPU."""
+    return str(tf.DeviceSpec.from_string(device_string).replace(device_type="CPU", device_index=0).to_string())
+
+
+@provides("tf.config.experimental_list_devices", modern="tf.config.list_logical_devices()")
+def experimental_list_devices() -> list[str]:
+    """The full names of the local devices."""
+    return [f"/job:localhost/replica:0/task:0{device.name}" for device in tf.config.list_logical_devices()]
+
+
+@setup("removed-methods", modern="stack, unstack, dense_shape")
+def restore_methods() -> None:
+    """`TensorArray.pack` and `unpack`, `SparseTensorValue.shape`, `LooperThread.isAlive`."""
+    tf.TensorArray.pack = lambda self, name=None: self.stack(name)
+    tf.TensorArray.unpack = lambda self, value, name=None: self.unstack(value, name)
+    tf.SparseTensorValue.shape = property(lambda self: self.dense_shape)
+    tf.train.LooperThread.isAlive = tf.train.LooperThread.is_alive
+    tf.Variable.register(core.ResourceVariable)  # isinstance held for both kinds of variable
+
+
+@setup("sparse-shape", modern="dense_shape")
+def restore_sparse_shape() -> None:
+    """Before 1.0, `SparseTensor.shape` is the tensor that holds the shape."""
+    from tfcompat_legacy.runtime.wrapping import by_caller
+
+    static_shape = tf.SparseTensor.shape.fget
+    old_shape = by_caller(lambda self: self.dense_shape if target.within("-0.12") else static_shape(self), static_shape)
+    tf.SparseTensor.shape = property(old_shape)
+
+
+@patches("scope-get-variable", "tf.VariableScope.get_variable", versions="-1.0", modern="keywords")
+def get_variable_without_reuse(get: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """`VariableScope.get_variable` has no `reuse` among its positional parameters."""
+    names = ("trainable", "collections", "caching_device", "partitioner", "validate_shape", "custom_getter")
+    return get(*args[:7], **dict(zip(names, args[7:], strict=False)), **kwargs)
+
+
+@computes("tf.logging._logger tf.python.platform.tf_logging._logger", modern="tf.get_logger()")
+def logger() -> Any:
+    """The `logging.Logger` behind tf.logging."""
+    return tf.get_logger()
+
+
+@computes("tf.logging._handler tf.python.platform.tf_logging._handler", modern="tf.get_logger().handlers")
+def log_handler() -> Any:
+    """The handler that writes tf.logging's messages."""
+    return next(iter(tf.get_logger().handlers), logging.lastResort)
