@@ -10,9 +10,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime import target
-from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import adapts, patches
+from tfcompat_legacy.runtime.modern import LazyModule, tf
+from tfcompat_legacy.runtime.table import adapts, locate, patches
 
+scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 _LAYER = "tf.layers.BatchNormalization"
 
 
@@ -103,20 +104,24 @@ def update_even_in_testing(call: Callable[..., Any], *args: Any, training: Any, 
     return tf.cond(training, lambda: in_training, lambda: in_testing)
 
 
-@adapts("contrib-batch-norm-unfused", "tf.contrib.layers.batch_norm", versions="-1.3", changes_numbers=True,
-        modern="fused=False")  # fmt: skip
-def contrib_batch_norm(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    """Fused only on request. Before 1.3, a fused layer has `beta` and `gamma` even where it does not train them."""
-    from tfcompat_legacy.contrib._tf_slim.scopes import given_arguments
+def _contrib_arguments(*args: Any, **kwargs: Any) -> dict[str, Any]:
+    return scopes.given_arguments(locate("tfcompat_legacy.contrib.layers:batch_norm"), args, kwargs)
 
-    options = given_arguments(normalize, args, kwargs)
-    fused = options["fused"] = bool(options.get("fused"))
+
+def _avoids_core_layer(*args: Any, **kwargs: Any) -> bool:
+    return target.within("-0.12") or bool(_contrib_arguments(*args, **kwargs).get("fused"))
+
+
+@adapts("contrib-batch-norm-own-variables", "tf.contrib.layers.batch_norm", versions="-1.2", modern="",
+        when=_avoids_core_layer)  # fmt: skip
+def make_own_variables(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """A fused layer has `beta` and `gamma` even where it does not train them. In 0.12, none uses `tf.layers`."""
+    options = _contrib_arguments(*args, **kwargs)
     updates = options.get("updates_collections", tf.GraphKeys.UPDATE_OPS)
-    if target.within("-1.2" if fused else "-0.12") and isinstance(updates, str):
-        options["updates_collections"] = [updates]  # given a list, tf-slim does without tf.layers, as these did
-    if not (fused and target.within("-1.2")):
+    if isinstance(updates, str):
+        options["updates_collections"] = [updates]  # given a list, tf-slim does without tf.layers
+    if not options.get("fused"):
         return normalize(**options)
-
     trains = {"beta": options.get("center", True), "gamma": options.get("scale", False)}
 
     def freeze_unused(create: Callable[..., Any], **details: Any) -> Any:
@@ -126,3 +131,11 @@ def contrib_batch_norm(normalize: Callable[..., Any], *args: Any, **kwargs: Any)
 
     with tf.variable_creator_scope(freeze_unused):
         return normalize(**options | {"center": True, "scale": True})
+
+
+@adapts("contrib-batch-norm-unfused", "tf.contrib.layers.batch_norm", versions="-1.3", changes_numbers=True,
+        when=lambda *args, **kwargs: _leaves_fusing_open(**_contrib_arguments(*args, **kwargs)),
+        modern="fused=False")  # fmt: skip
+def contrib_unfused_by_default(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """`batch_norm` is fused only on request."""
+    return normalize(**_contrib_arguments(*args, **kwargs) | {"fused": False})

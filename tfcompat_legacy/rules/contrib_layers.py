@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tfcompat_legacy.runtime.modern import LazyModule
 from tfcompat_legacy.runtime.table import adapts, keywords, supply
+
+scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 
 supply("tf.contrib.layers.conv2d tf.contrib.layers.conv3d", "tfcompat_legacy.contrib.layers:convolution",
        versions="-1.8", summary="One function, named `convolution`, for inputs of any rank.",
@@ -17,9 +20,7 @@ keywords("tf.contrib.layers.maxout", name="scope")
         modern='summaries=["loss", "learning_rate"]')  # fmt: skip
 def without_gradient_norm(optimize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """The default summaries leave out the gradients' norm."""
-    from tfcompat_legacy.contrib._tf_slim.scopes import given_arguments
-
-    options = given_arguments(optimize, args, kwargs)
+    options = scopes.given_arguments(optimize, args, kwargs)
     if options.get("summaries") is None:
         options["summaries"] = ["loss", "learning_rate"]
     return optimize(**options)
@@ -29,9 +30,7 @@ def without_gradient_norm(optimize: Callable[..., Any], *args: Any, **kwargs: An
         modern="no global_step argument")  # fmt: skip
 def always_count_steps(create: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """`global_step=None` means the graph's global step, rather than none."""
-    from tfcompat_legacy.contrib._tf_slim.scopes import given_arguments
-
-    options = given_arguments(create, args, kwargs)
+    options = scopes.given_arguments(create, args, kwargs)
     if options.get("global_step") is None:
         options.pop("global_step", None)
     return create(**options)

@@ -36,6 +36,7 @@ _locators = {
     for parent in (folder, folder.partition(".")[0])
 } | {f"tf.contrib.slim.nets.{net}": f"{_SLIM}nets.{net}:" for net in _NETS.split()}
 _locators["tf.contrib.layers.contrib_sparse_ops"] = _locators["tf.contrib.layers.sparse_ops"]
+_locators["tf.contrib.losses.python.metric_learning.metric_loss_ops"] = _SLIM + "losses.metric_learning:"
 
 for _locator in dict.fromkeys(_locators.values()):
     supply(" ".join(name for name in _locators if _locators[name] == _locator), _locator,
@@ -90,6 +91,7 @@ rename("tf.contrib.framework.CriticalSection", "tf.CriticalSection")
 rename("tf.contrib.framework.gen_variable_ops.zero_initializer", "tf.contrib.framework.zero_initializer")
 rename("tf.contrib.framework.nest.is_sequence", "tf.nest.is_nested")
 rename("tf.contrib.framework.nest.is_sequence_or_composite", "tf.contrib.framework.nest.is_nested_or_composite")
+keywords("tf.contrib.framework.nest.is_sequence tf.contrib.framework.nest.is_sequence_or_composite", o="seq")
 supply("tf.contrib.slim.queues.contextmanager", "contextlib:contextmanager", summary="Imported there.",
        modern="contextlib.contextmanager")  # fmt: skip
 

@@ -7,8 +7,10 @@ from typing import Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.runtime import overlay, target
-from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.modern import LazyModule, tf
 from tfcompat_legacy.runtime.table import adapts, evidence
+
+scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 
 
 def _in_nets(modules: str, function: str) -> str:
@@ -22,17 +24,24 @@ def _by_name(order: str, args: Sequence[Any], kwargs: dict[str, Any]) -> dict[st
     return dict(**dict(zip(names, args, strict=False)), **kwargs)
 
 
-def _arguments_of(layer: str, scope: dict[str, Any]) -> dict[str, Any]:
-    """The part of an arg_scope's dictionary that is for one of contrib.layers' functions."""
-    layers, framework = overlay.resolve("tf.contrib.layers"), overlay.resolve("tf.contrib.framework")
-    return scope.get(framework.arg_scope_func_key(getattr(layers, layer)), {})
+def _arguments_of(layer: str, scope: dict[str, Any] | None = None) -> dict[str, Any]:
+    return scopes.scoped_arguments(overlay.resolve(f"tf.contrib.layers.{layer}"), scope)
+
+
+def _with_deep_paths(names: str) -> str:
+    return f"{names} {names.replace('.nets', '.python.slim.nets')}"
 
 
 _RESNET_SCOPES = _in_nets("resnet_utils resnet_v1 resnet_v2", "resnet_arg_scope")
 
 
-@adapts("resnet_arg_scope-is_training", _RESNET_SCOPES, modern="is_training= on the network itself",
-        when=lambda *args, **kwargs: "is_training" in kwargs or target.within("-1.3"))  # fmt: skip
+def _takes_training(*args: Any, **kwargs: Any) -> bool:
+    if args:  # a flag, or the weight decay that came first from 1.4
+        return tf.convert_to_tensor(args[0]).dtype.is_bool
+    return "is_training" in kwargs or target.within("-1.3")
+
+
+@adapts("resnet_arg_scope-is_training", _RESNET_SCOPES, when=_takes_training, modern="is_training= on the network")
 def scope_sets_training(make_scope: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Before 1.4, the first argument is `is_training`."""
     order = "is_training weight_decay batch_norm_decay batch_norm_epsilon batch_norm_scale"
@@ -47,10 +56,19 @@ def scope_sets_training(make_scope: Callable[..., Any], *args: Any, **kwargs: An
     return scope
 
 
-@evidence("resnet-scope-is_training", _RESNET_SCOPES + " " + _RESNET_SCOPES.replace(".nets", ".python.slim.nets"))
+@evidence("resnet-scope-is_training", _with_deep_paths(_RESNET_SCOPES))
 def gives_training_to_scope(use: Use) -> str | None:
-    """Calls resnet_arg_scope with is_training=."""
-    return "-1.3" if "is_training" in use.keywords else None
+    """Gives is_training to resnet_arg_scope."""
+    return "-1.3" if "is_training" in use.keywords or {"True", "False"}.intersection(use.args[:1]) else None
+
+
+@evidence(
+    "resnet-blocks",
+    _with_deep_paths(_in_nets("resnet_v1", "resnet_v1_block") + " " + _in_nets("resnet_v2", "resnet_v2_block")),
+)
+def uses_block_helper(use: Use) -> str:
+    """Builds a ResNet from resnet_v1_block or resnet_v2_block."""
+    return "1.2-"
 
 
 def _with_named_units(blocks: Sequence[Any]) -> list[Any]:
@@ -86,13 +104,23 @@ _RESNETS = " ".join(
 )
 
 
-@adapts("resnet-is_training", _RESNETS, versions="-1.3", modern="is_training=")
-def training_comes_from_scope(build: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+def _inherits_training(*args: Any, is_training: Any = None, **kwargs: Any) -> bool:
+    return is_training is None and _arguments_of("batch_norm").get("is_training", True) is not True
+
+
+@adapts("resnet-is_training", _RESNETS, versions="-1.3", changes_numbers=True, when=_inherits_training,
+        modern="is_training=")  # fmt: skip
+def training_comes_from_scope(build: Callable[..., Any], **kwargs: Any) -> Any:
     """A ResNet takes `is_training` from the arg_scope around it."""
+    return build(**kwargs, is_training=_arguments_of("batch_norm")["is_training"])
+
+
+@adapts("resnet-argument-order", _RESNETS, versions="-1.3", modern="keyword arguments")
+def in_old_order(build: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """`is_training` is missing from a ResNet's parameters, or comes after `global_pool`. None leaves it unset."""
     options = _by_name(_resnet_parameters(build.__name__), args, kwargs)
     if options.get("is_training") is None:
-        scope = overlay.resolve("tf.contrib.framework.current_arg_scope")()
-        options["is_training"] = _arguments_of("batch_norm", scope).get("is_training", True)
+        options.pop("is_training", None)
     return build(**options)
 
 

@@ -9,11 +9,11 @@ from typing import Any
 from tfcompat_legacy.contrib._tf_slim.ops.arg_scope import arg_scope_func_key, current_arg_scope
 
 
-def scoped_defaults(layer: Callable[..., Any]) -> dict[str, Any]:
-    """The arguments that the open arg_scope gives to `layer`."""
-    return current_arg_scope().get(arg_scope_func_key(layer), {})
+def scoped_arguments(layer: Callable[..., Any], scope: dict[str, Any] | None = None) -> dict[str, Any]:
+    """The arguments that an arg_scope, by default the open one, gives to `layer`."""
+    return (current_arg_scope() if scope is None else scope).get(arg_scope_func_key(layer), {})
 
 
 def given_arguments(layer: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
     """Every argument that a call passes to `layer`, itself or through arg_scope, by name."""
-    return scoped_defaults(layer) | inspect.signature(layer).bind_partial(*args, **kwargs).arguments
+    return scoped_arguments(layer) | inspect.signature(layer).bind_partial(*args, **kwargs).arguments

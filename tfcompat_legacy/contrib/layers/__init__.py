@@ -1,6 +1,7 @@
 """tf.contrib.layers. rules/contrib_layers.py holds what changed between versions."""
 
 from tfcompat_legacy.contrib._exports import TF_SLIM, export
+from tfcompat_legacy.contrib.layers import feature_column
 
 export(globals(), {
     TF_SLIM + "layers.layers": """
@@ -23,6 +24,7 @@ export(globals(), {
         embedding_lookup_sparse_with_distributed_aggregation embedding_lookup_unique safe_embedding_lookup_sparse
         hashed_embedding_lookup hashed_embedding_lookup_sparse scattered_embedding_lookup
         scattered_embedding_lookup_sparse""",
+    ".feature_column": " ".join(feature_column.__all__),  # type: ignore[attr-defined]
     ".encoders": "bow_encoder embed_sequence",
     ".sparse_feature_cross_op": "SPARSE_FEATURE_CROSS_DEFAULT_HASH_KEY sparse_feature_cross",
     ".target_column": """
