@@ -1,0 +1,1 @@
+"""What tf.contrib offered for TensorBoard."""

@@ -1,0 +1,46 @@
+"""Private names that tf.contrib's training, lookup, eager, summary and checkpoint packages build on."""
+
+from tfcompat_legacy.private import lazy_names
+
+_PYTHON = "tensorflow.python."
+NAMES = {
+    "assign_moving_average": _PYTHON + "training.moving_averages:assign_moving_average",
+    "ASYNC": _PYTHON + "eager.context:ASYNC",
+    "async_clear_error": _PYTHON + "eager.context:async_clear_error",
+    "async_wait": _PYTHON + "eager.context:async_wait",
+    "Barrier": _PYTHON + "ops.data_flow_ops:Barrier",
+    "BaseSaverBuilder": _PYTHON + "training.saver:BaseSaverBuilder",
+    "capture_dependencies": _PYTHON + "checkpoint.checkpoint:capture_dependencies",
+    "Checkpointable": _PYTHON + "trackable.autotrackable:AutoTrackable",
+    "CheckpointableBase": _PYTHON + "trackable.base:Trackable",
+    "CheckpointableObjectGraph": "tensorflow.core.protobuf.trackable_object_graph_pb2:TrackableObjectGraph",
+    "DEVICE_PLACEMENT_EXPLICIT": _PYTHON + "eager.context:DEVICE_PLACEMENT_EXPLICIT",
+    "DEVICE_PLACEMENT_SILENT": _PYTHON + "eager.context:DEVICE_PLACEMENT_SILENT",
+    "DEVICE_PLACEMENT_WARN": _PYTHON + "eager.context:DEVICE_PLACEMENT_WARN",
+    "EagerVariableStore": _PYTHON + "ops.variable_scope:EagerVariableStore",
+    "execution_mode": _PYTHON + "eager.context:execution_mode",
+    "gradients_function": _PYTHON + "eager.backprop:gradients_function",
+    "implicit_gradients": _PYTHON + "eager.backprop:implicit_grad",
+    "implicit_value_and_gradients": _PYTHON + "eager.backprop:implicit_val_and_grad",
+    "List": _PYTHON + "trackable.data_structures:List",
+    "list_objects": _PYTHON + "checkpoint.checkpoint:list_objects",
+    "lookup_ops": _PYTHON + "ops.lookup_ops:",
+    "make_all": _PYTHON + "util.all_util:make_all",
+    "make_template": _PYTHON + "ops.template:make_template_internal",
+    "Mapping": _PYTHON + "trackable.data_structures:Mapping",
+    "NoDependency": _PYTHON + "trackable.data_structures:NoDependency",
+    "num_gpus": _PYTHON + "eager.context:num_gpus",
+    "object_metadata": _PYTHON + "checkpoint.checkpoint:object_metadata",
+    "OwnedIterator": _PYTHON + "data.ops.iterator_ops:OwnedIterator",
+    "register_proto_function": _PYTHON + "framework.ops:register_proto_function",
+    "run_all_tests_in_graph_and_eager_modes": _PYTHON + "framework.test_util:run_all_in_graph_and_eager_modes",
+    "run_test_in_graph_and_eager_modes": _PYTHON + "framework.test_util:run_in_graph_and_eager_modes",
+    "set_execution_mode": _PYTHON + "eager.context:set_execution_mode",
+    "set_server_def": _PYTHON + "eager.context:set_server_def",
+    "summary_ops": _PYTHON + "ops.summary_ops_v2:",
+    "SYNC": _PYTHON + "eager.context:SYNC",
+    "value_and_gradients_function": _PYTHON + "eager.backprop:val_and_grad_function",
+    "Variable": _PYTHON + "ops.resource_variable_ops:ResourceVariable",
+    "variables_by_name": _PYTHON + "training.saving.saveable_object_util:op_list_to_dict",
+}
+__getattr__ = lazy_names(globals(), NAMES)
