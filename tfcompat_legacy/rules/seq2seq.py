@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.inference.source import Use
-from tfcompat_legacy.runtime.table import evidence, keywords, provides, rename, supply
+from tfcompat_legacy.runtime.table import evidence, keywords, patches, provides, rename, supply
 
 _OURS = "tfcompat_legacy.contrib.seq2seq."
 _PUBLIC = "tf.contrib.seq2seq."
@@ -67,14 +68,27 @@ def reserved_name(*args: Any, **kwargs: Any) -> None:
     """Takes anything and returns None, which is all that it did in 0.12."""
 
 
+@patches("dense-layer-scope", "tf.layers.Dense.__init__", versions="1.1", everyone=True, modern="")
+def bind_scope_at_once(construct: Callable[..., None], layer: Any, *args: Any, **kwargs: Any) -> None:
+    """A `Dense` object, such as a decoder's output layer, takes its scope where it is made, not where it is called."""
+    construct(layer, *args, **kwargs)
+    layer._set_scope(None)
+
+
+_BRACKETED = r"\((?:[^()]|\([^()]*\))*\)"
+_ASSIGNMENT = re.compile(rf"\n[ \t]*((?:[\w., ]|{_BRACKETED})+)=[\s(]*\Z")
+_WHOLE_RESULT = re.compile(r"[\s\\]*\((?:[^()]|" + _BRACKETED + r")*\)(?![ \t]*[\[.,])")
+
+
 def _unpacked(use: Use) -> int | None:
-    """How many names the call's result is unpacked into."""
-    statement = use.source.code[max(use.start - 300, 0) : use.start].replace("\\\n", " ")
-    match = re.search(r"\n[ \t]*(\([\w\s.,()]+\)|[\w .,()]+?) *= *\Z", statement)
-    if match is None or not use.is_called:
+    """How many names the call's whole result is unpacked into."""
+    code = use.source.code
+    assignment = _ASSIGNMENT.search(code[max(use.start - 300, 0) : use.start].replace("\\\n", " "))
+    if assignment is None or not _WHOLE_RESULT.match(code, use.end):
         return None
-    targets = re.sub(r"\A\(([^()]*(?:\([^()]*\)[^()]*)*)\)\Z", r"\1", match[1])
-    return re.sub(r"\([^()]*\)", "_", targets).strip().rstrip(",").count(",") + 1
+    names = assignment[1].strip()
+    names = names[1:-1] if re.fullmatch(_BRACKETED, names) else names
+    return re.sub(_BRACKETED, "_", names).strip().rstrip(",").count(",") + 1
 
 
 @evidence("dynamic_decode-results", f"{_PUBLIC}dynamic_decode")

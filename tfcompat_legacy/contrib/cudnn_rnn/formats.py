@@ -15,6 +15,7 @@ from tfcompat_legacy.runtime.modern import tf
 
 UNIDIRECTIONAL, BIDIRECTIONAL = "unidirectional", "bidirectional"
 LINEAR_INPUT, SKIP_INPUT, AUTO_INPUT = "linear_input", "skip_input", "auto_select"
+GRU_SCOPES = ("gates/", "candidate/input_projection/", "candidate/hidden_projection/")
 
 
 def check_options(input_mode: str, direction: str) -> None:
@@ -151,7 +152,7 @@ class CudnnParamsFormatConverterGRU(Converter):
     """The candidate's two projections stay apart."""
 
     rnn_mode, gate_count, cell_name = "gru", 3, "cudnn_compatible_gru_cell"
-    variable_scopes = ("gates/", "candidate/input_projection/", "candidate/hidden_projection/")
+    variable_scopes = GRU_SCOPES
     _joined_gates = (0, 1)
 
 

@@ -86,6 +86,7 @@ class _CudnnLayer(Layer):
         saved = {saveable.name: saveable for saveable in tf.get_collection(tf.GraphKeys.SAVEABLE_OBJECTS)}
         self.saveable = saved.get(name)
         if self.saveable is None:
+            scope = tf.get_variable_scope()  # the layer's own, unless the program calls build itself
             with tf.init_scope():
                 self.saveable = self._saveable_class(self.kernel, *sizes, *options, scope, name)
             tf.add_to_collection(tf.GraphKeys.SAVEABLE_OBJECTS, self.saveable)

@@ -5,13 +5,12 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from tfcompat_legacy.contrib.cudnn_rnn.cells import cudnn_gru_step
+from tfcompat_legacy.contrib.cudnn_rnn.cells import affine_maps, cudnn_gru_step
 from tfcompat_legacy.contrib.cudnn_rnn.formats import Converter
 from tfcompat_legacy.contrib.rnn import block_kernels
 from tfcompat_legacy.contrib.rnn.fused import reverse_in_time
 from tfcompat_legacy.restored.cell_bases import RNNCell
 from tfcompat_legacy.restored.cell_math import lstm_step
-from tfcompat_legacy.restored.linear import affine
 from tfcompat_legacy.runtime.modern import tf
 
 
@@ -30,9 +29,7 @@ class _GivenCell(RNNCell):
         return self._form.output_size
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
-        maps = [
-            partial(affine, kernel=kernel, bias=bias) for kernel, bias in zip(self._kernels, self._biases, strict=True)
-        ]
+        maps = affine_maps(self._kernels, self._biases)
         mode, (output, *rest) = self._form.rnn_mode, state
         if mode == "gru":
             output = cudnn_gru_step(inputs, output, *maps)

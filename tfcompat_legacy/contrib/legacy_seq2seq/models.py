@@ -18,11 +18,18 @@ def _encode(cell: Any, inputs: Sequence[Any], dtype: Any, scope: Any = None) -> 
     return overlay.resolve("tf.nn.static_rnn")(cell, inputs, dtype=dtype, scope=scope)
 
 
-def _for_encoder(cell: Any) -> Any:
-    """From 1.2 a cell owns its variables, so the encoder gets a copy. Any that it has already are shared."""
+def _twin(cell: Any, role: Any = "encoder") -> Any:
+    """From 1.2 a cell owns its variables, so each other role gets a copy of it.
+
+    TensorFlow could not copy a cell that had run. Here the copy is kept, so one cell can serve every bucket.
+    """
     if target.within("-1.1"):
         return cell
-    return copy.deepcopy(cell, {id(shared): shared for shared in (tf.get_default_graph(), *tf.global_variables())})
+    twins = vars(cell).setdefault("_twins", {})
+    if role not in twins:
+        shared = (twins, tf.get_default_graph(), *tf.global_variables())
+        twins[role] = copy.deepcopy(cell, {id(thing): thing for thing in shared})
+    return twins[role]
 
 
 def _with_logits(cell: Any, num_symbols: int, output_projection: Any) -> Any:
@@ -46,7 +53,7 @@ def basic_rnn_seq2seq(
 ) -> Decoded:
     """Encode, then decode from the last state, with separate weights."""
     with tf.variable_scope(scope or "basic_rnn_seq2seq"):
-        _, state = _encode(_for_encoder(cell), encoder_inputs, dtype)
+        _, state = _encode(_twin(cell), encoder_inputs, dtype)
         return decoders.rnn_decoder(decoder_inputs, state, cell)
 
 
@@ -80,7 +87,7 @@ def embedding_rnn_seq2seq(
 ) -> Decoded:
     """basic_rnn_seq2seq over symbols."""
     with tf.variable_scope(scope or "embedding_rnn_seq2seq", dtype=dtype) as variables:
-        encoder = EmbeddingWrapper(_for_encoder(cell), num_encoder_symbols, embedding_size)
+        encoder = EmbeddingWrapper(_twin(cell), num_encoder_symbols, embedding_size)
         _, state = _encode(encoder, encoder_inputs, variables.dtype)
         cell = _with_logits(cell, num_decoder_symbols, output_projection)
         arguments = (decoder_inputs, state, cell, num_decoder_symbols, embedding_size, output_projection)
@@ -128,7 +135,7 @@ def embedding_attention_seq2seq(
 ) -> Decoded:
     """embedding_rnn_seq2seq whose decoder attends to the encoder's outputs."""
     with tf.variable_scope(scope or "embedding_attention_seq2seq", dtype=dtype) as variables:
-        encoder = EmbeddingWrapper(_for_encoder(cell), num_encoder_symbols, embedding_size)
+        encoder = EmbeddingWrapper(_twin(cell), num_encoder_symbols, embedding_size)
         outputs, state = _encode(encoder, encoder_inputs, variables.dtype)
         cell = _with_logits(cell, num_decoder_symbols, output_projection)
         decoder = partial(
@@ -170,5 +177,5 @@ def one2many_rnn_seq2seq(
 
 def one2many_with_one_cell(encoder_inputs: Any, decoder_inputs_dict: Any, cell: Any, *args: Any, **kwargs: Any) -> Any:
     """one2many_rnn_seq2seq as it was up to 1.0, when one cell served every side."""
-    cells = {name: _for_encoder(cell) for name in decoder_inputs_dict}
+    cells = {name: _twin(cell, ("decoder", name)) for name in decoder_inputs_dict}
     return one2many_rnn_seq2seq(encoder_inputs, decoder_inputs_dict, cell, cells, *args, **kwargs)

@@ -8,6 +8,7 @@ from typing import Any
 from tfcompat_legacy.contrib.rnn.base import zero_bias
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.versions import span_of
 
 NO_CLIP, EARLY_CLIP = -1.0, 3.0  # the kernels clipped the memory by default up to 1.3
 _INPUTS = ("x", "cs_prev", "h_prev", "w", "wci", "wcf", "wco", "b")
@@ -15,7 +16,9 @@ _OUTPUTS = ("i", "cs", "f", "o", "ci", "co", "h")
 
 
 def clip_limit(cell_clip: float | None) -> float:
-    return (EARLY_CLIP if target.within("-1.3") else NO_CLIP) if cell_clip is None else cell_clip
+    if cell_clip is not None:
+        return cell_clip
+    return EARLY_CLIP if target.decide(span_of("-1.3"), "Whether a block LSTM clips its memory") else NO_CLIP
 
 
 def _names(compatible: bool) -> list[str]:

@@ -19,6 +19,7 @@ from tfcompat_legacy.restored.cell_math import blend, clipped, depth, lstm_step,
 from tfcompat_legacy.restored.linear import affine, linear
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.versions import span_of
 
 Activation = Callable[[Any], Any] | None
 
@@ -214,7 +215,8 @@ class GLSTMCell(MemoryCell):
         if depth(inputs) % groups:
             raise ValueError(f"{groups} groups must divide the {depth(inputs)} inputs")
         shape = [(depth(inputs) + self.output_size) // groups, 4 * self._num_units // groups]
-        distinct = 1 if target.within("1.4-1.6") else groups  # those releases gave every group the first one's matrix
+        is_shared = groups > 1 and target.decide(span_of("1.4-1.6"), "Whether GLSTMCell's groups share one matrix")
+        distinct = 1 if is_shared else groups
         kernels = [tf.get_variable(f"group{group}/kernel", shape, dtype) for group in range(distinct)]
         pairs = enumerate(zip(tf.split(inputs, groups, 1), tf.split(output, groups, 1), strict=True))
         return [tf.split(affine(list(pair), kernels[group % distinct]), 4, 1) for group, pair in pairs]

@@ -13,6 +13,7 @@ from tfcompat_legacy.contrib.seq2seq.helpers import checked_tensor, embedding_fu
 from tfcompat_legacy.restored.cell_math import size_along
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.versions import span_of
 
 BeamSearchDecoderOutput = namedtuple("BeamSearchDecoderOutput", "scores predicted_ids parent_ids")
 FinalBeamSearchDecoderOutput = namedtuple("FinalBeamSearchDecoderOutput", "predicted_ids beam_search_decoder_output")
@@ -170,7 +171,7 @@ class BeamSearchDecoder(CellDecoder):
 
     def finalize(self, outputs: Any, final_state: Any, sequence_lengths: Any) -> Any:
         steps = (outputs.predicted_ids, outputs.parent_ids)
-        if target.within("-1.4"):
+        if target.decide(span_of("-1.4"), "How a beam search counts lengths and pads its results"):
             ids = beams.gather_tree_by_length(*steps, sequence_lengths)
         else:
             ids = beams.gather_tree(*steps, tf.reduce_max(final_state.lengths, 1), self._end_token)

@@ -143,7 +143,7 @@ def attention_decoder_fn_inference(
 
 
 def _project(inputs: Any, units: int, scope: Any) -> Any:
-    with tf.variable_scope(scope):
+    with tf.variable_scope(scope, reuse=tf.get_variable_scope().reuse):
         weights = tf.get_variable(
             "weights", [depth(inputs), units], inputs.dtype, tf.glorot_uniform_initializer(),
             collections=[tf.GraphKeys.GLOBAL_VARIABLES, tf.GraphKeys.MODEL_VARIABLES],

@@ -22,7 +22,7 @@ DynamicAttentionWrapperState = namedtuple("DynamicAttentionWrapperState", "cell_
 
 
 class _Scorer(AttentionMechanism):
-    query_layer: Any = None
+    _projects_query = False
 
     def __init__(
         self,
@@ -34,6 +34,7 @@ class _Scorer(AttentionMechanism):
         name: str | None = None,
     ) -> None:
         self._num_units, self._normalize, self._offset = num_units, normalize, attention_r_initializer or 0
+        self.query_layer: Any = tf.layers.Dense(num_units, name="query_layer") if self._projects_query else None
         self.memory_layer = tf.layers.Dense(num_units, name="memory_layer")
         with tf.name_scope(name, type(self).__name__):
             self.values = prepare_memory(memory, memory_sequence_length)
@@ -52,8 +53,9 @@ class LuongAttention(_Scorer):
 
 
 class BahdanauAttention(_Scorer):
+    _projects_query = True
+
     def __call__(self, query: Any) -> Any:
-        self.query_layer = self.query_layer or tf.layers.Dense(self._num_units, name="query_layer")
         return self._shifted(bahdanau_score(self.query_layer(query), self.keys, self._normalize))
 
 
