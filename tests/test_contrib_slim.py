@@ -98,7 +98,7 @@ def test_guessed_version_warns_unless_the_scope_settles_fusing(tf):
         (lambda tf, slim: slim.scattered_embedding_lookup(tf.ones(3), [1], 0), ValueError, "must be positive"),
         (lambda tf, slim: slim.multi_class_target(1), ValueError, "two classes or more"),
         (lambda tf, slim: slim.losses.log_loss(1, 1, weight=1, weights=1), TypeError, "both weights and weight"),
-        (lambda tf, slim: slim.no_such_layer, AttributeError, "no attribute 'no_such_layer'"),
+        (lambda tf, slim: slim.no_such_layer, AttributeError, "no_such_layer"),
     ],
 )
 def test_bad_input_names_the_cause(tf, call, error, message):

@@ -134,6 +134,21 @@ def seeded_dropout():
     return tf.contrib.layers.dropout(tf.ones([2, 6]), 0.5, [1, 6], seed=3)
 
 
+@probe("0.12", "1.1", "1.2")
+def frozen_layers():
+    L = tf.contrib.layers
+    with tf.contrib.slim.arg_scope([L.conv2d_transpose, L.separable_conv2d], trainable=False):
+        L.separable_conv2d(L.separable_conv2d(L.conv2d_transpose(images(), 2, 1), None, 1, 1), 2, 1, 1)
+    return names(tf.GraphKeys.TRAINABLE_VARIABLES)
+
+
+@probe("1.5", "1.6")
+def given_temperature():
+    output = tf.contrib.layers.spatial_softmax(images(), 0.5)
+    initialize(pin=False)
+    return variables(), digest(run(output))
+
+
 @probe("0.12", "1.8")
 def conv2d_of_any_rank():
     return outcome(tf.contrib.layers.conv2d(tensor(2, 5, 3), 2, 3))

@@ -84,7 +84,7 @@ METRICS = {
         "streaming_covariance streaming_pearson_correlation streaming_mean_absolute_error streaming_mean_squared_error "
         "streaming_root_mean_squared_error": lambda: (scores(), tensor(8, seed=1)),
         "streaming_mean_relative_error": lambda: (scores(), tensor(8, seed=1), scores()),
-        "streaming_mean_iou": lambda: (classes(0), classes(1), 3),
+        "streaming_mean_iou": lambda: (classes(0), classes(1), 4),
         "streaming_percentage_less": lambda: (scores(), 0.3),
         "streaming_precision streaming_recall": lambda: (tf.to_int32(guesses()), tf.to_int32(truth())),
         "streaming_precision_at_thresholds streaming_recall_at_thresholds": lambda: (scores(), truth(), CUTS),

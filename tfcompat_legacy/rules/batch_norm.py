@@ -122,14 +122,8 @@ def make_own_variables(normalize: Callable[..., Any], *args: Any, **kwargs: Any)
         options["updates_collections"] = [updates]  # given a list, tf-slim does without tf.layers
     if not options.get("fused"):
         return normalize(**options)
-    trains = {"beta": options.get("center", True), "gamma": options.get("scale", False)}
-
-    def freeze_unused(create: Callable[..., Any], **details: Any) -> Any:
-        if not trains.get(details["name"].rpartition("/")[2], True):
-            details["trainable"] = False
-        return create(**details)
-
-    with tf.variable_creator_scope(freeze_unused):
+    used = {"beta": options.get("center", True), "gamma": options.get("scale", False)}
+    with scopes.overriding_trainable(**{name: False for name in used if not used[name]}):
         return normalize(**options | {"center": True, "scale": True})
 
 

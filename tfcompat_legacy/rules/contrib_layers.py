@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tfcompat_legacy.runtime import overlay, target
 from tfcompat_legacy.runtime.modern import LazyModule
 from tfcompat_legacy.runtime.table import adapts, keywords, supply
 
@@ -14,6 +15,35 @@ supply("tf.contrib.layers.conv2d tf.contrib.layers.conv3d", "tfcompat_legacy.con
        versions="-1.8", summary="One function, named `convolution`, for inputs of any rank.",
        modern="tf_slim.convolution")  # fmt: skip
 keywords("tf.contrib.layers.maxout", name="scope")
+
+
+@adapts("conv2d_transpose-trains-biases", "tf.contrib.layers.conv2d_transpose", versions="-0.12", modern="")
+def train_transposed_biases(convolve: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """The biases are trained even with `trainable=False`."""
+    with scopes.overriding_trainable(biases=True):
+        return convolve(*args, **kwargs)
+
+
+@adapts("separable_conv2d-trains-biases", "tf.contrib.layers.separable_conv2d", versions="-1.1", modern="")
+def train_depthwise_biases(convolve: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """The biases are trained even with `trainable=False`: in 0.12, and later without `num_outputs`."""
+    if target.within("1.0-") and scopes.given_arguments(convolve, args, kwargs).get("num_outputs") is not None:
+        return convolve(*args, **kwargs)
+    with scopes.overriding_trainable(biases=True):
+        return convolve(*args, **kwargs)
+
+
+@adapts("spatial_softmax-fixed-temperature", "tf.contrib.layers.spatial_softmax", versions="-1.5",
+        modern="trainable=False")  # fmt: skip
+def keep_temperature_fixed(locate_features: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """A given `temperature` is used as it is, and does not start a variable."""
+    options = scopes.given_arguments(locate_features, args, kwargs)
+    temperature = options.get("temperature")
+    if temperature is None:
+        return locate_features(**options)
+    framework = overlay.resolve("tf.contrib.framework")
+    with framework.arg_scope([framework.model_variable], custom_getter=lambda *args, **kwargs: temperature):
+        return locate_features(**options | {"temperature": None})
 
 
 @adapts("optimize_loss-summaries", "tf.contrib.layers.optimize_loss", versions="-1.2",
