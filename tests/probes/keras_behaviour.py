@@ -136,3 +136,12 @@ def recurrent_layers():
 def augmented_images():
     ranges = {"rotation_range": 30, "height_shift_range": 0.3, "shear_range": 10, "zoom_range": 0.2}
     return next(tf.keras.preprocessing.image.ImageDataGenerator(**ranges).flow(array(1, 4, 3, 1), seed=1))
+
+
+@probe("1.12", "1.15")
+def recurrent_weight_names():
+    layers = tf.keras.layers
+    stack = layers.RNN([layers.GRUCell(1, use_bias=False), layers.GRUCell(1, use_bias=False)], name="stack")
+    for layer in (layers.LSTM(1, name="one"), layers.Bidirectional(layers.SimpleRNN(1, name="way"), name="two"), stack):
+        layer(tensor(1, 2, 2))
+    return [variable.op.name for variable in tf.trainable_variables()]

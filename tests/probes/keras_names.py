@@ -130,6 +130,11 @@ def scaled_loss(make_scale):
     return run(weight), float(run(optimizer.loss_scale()))
 
 
+@probe("1.12", "1.15")
+def version():
+    return tf.keras.__version__
+
+
 INNER_NAMES = {
     "1.4": "layers.Dense models.Model _impl.keras.layers.Dense _impl.keras.engine.topology.Layer "
     "_impl.keras.layers.recurrent.LSTM _impl.keras.optimizers.Adam _impl.keras.utils.np_utils.to_categorical",
@@ -154,9 +159,11 @@ def inner_modules():
 
 @probe("1.15")
 def inner_helpers():
-    from tensorflow.python.keras.layers.convolutional import Conv
+    from tensorflow.python.keras.engine.network import Network
+    from tensorflow.python.keras.layers.convolutional import Conv, Deconv2D
     from tensorflow.python.keras.utils import conv_utils
 
     namespace = {}
     exec("from tensorflow.python.keras.layers import *", namespace)
-    return issubclass(namespace["Conv2D"], Conv), conv_utils.normalize_tuple(2, 2, "size")
+    kinds = issubclass(namespace["Conv2D"], Conv), Deconv2D.__name__, isinstance(network(), Network)
+    return kinds, conv_utils.normalize_tuple(2, 2, "size")

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import functools
 import warnings
 from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.private import tf_keras as private
 from tfcompat_legacy.restored.tf_keras import predictions
+from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import adapts, keywords, patches, setup, supply
+from tfcompat_legacy.runtime.table import adapts, computes, keywords, patches, setup, supply
 
 _RESTORED = "tfcompat_legacy.restored.tf_keras."
+_RELEASES = {"-1.4": "2.0.8", "1.5": "2.1.2", "1.6": "2.1.3", "1.7": "2.1.4", "1.8": "2.1.5", "1.9-1.12": "2.1.6"}
 
 supply("tf.python.keras", f"{_RESTORED}inner_modules:root", modern="tf_keras",
        summary="The objects of `tf.keras`, under the old inner module paths.")  # fmt: skip
@@ -45,6 +48,33 @@ keywords("tf.keras.metrics.deserialize", name="config")
 keywords("tf.keras.preprocessing.image.random_channel_shift", intensity="intensity_range")
 keywords("tf.keras.preprocessing.text.one_hot tf.keras.preprocessing.text.text_to_word_sequence", text="input_text")
 keywords("tf.keras.utils.GeneratorEnqueuer", sequence="generator", seed="random_seed", wait_time=None)
+
+
+@computes("tf.keras.__version__", modern="tf_keras.__version__")
+def keras_version() -> str:
+    """The release of Keras that the target followed."""
+    return next((release for span, release in _RELEASES.items() if target.within(span)), "2.2.4") + "-tf"
+
+
+@patches("keras-cell-weight-names", "tf.keras.layers.RNN.build tf.keras.layers.StackedRNNCells.build", everyone=True,
+         when=lambda *_, **__: not tf.executing_eagerly(), modern="")  # fmt: skip
+def build_cells_in_own_scope(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
+    """A recurrent layer's weights are named `lstm/kernel`, with no scope for the cell, as old checkpoints have them."""
+    scope = tf.get_default_graph().get_name_scope()
+
+    def build_here(build_cell: Callable[..., None], *args: Any) -> None:
+        with tf.name_scope(scope and f"{scope}/"):
+            build_cell(*args)
+
+    cells = layer.cells if isinstance(layer, tf.keras.layers.StackedRNNCells) else [layer.cell]
+    cells = {cell for cell in cells if isinstance(cell, tf.keras.layers.Layer) and "build" not in vars(cell)}
+    for cell in cells:
+        vars(cell)["build"] = functools.partial(build_here, cell.build)
+    try:
+        build(layer, input_shape)
+    finally:
+        for cell in cells:
+            del vars(cell)["build"]
 
 
 @adapts("keras-preprocess-mode",

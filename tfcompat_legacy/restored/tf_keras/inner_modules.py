@@ -37,9 +37,16 @@ _MOVED = {
     "layers.wrappers": "layers.rnn.base_wrapper",
     "mixed_precision.experimental.loss_scale_optimizer": "mixed_precision.loss_scale_optimizer",
     "mixed_precision.experimental.policy": "mixed_precision.policy",
+    "premade": "premade_models",
+    "premade.linear": "premade_models.linear",
+    "premade.wide_deep": "premade_models.wide_deep",
+    "saving.model_config": "saving.legacy.model_config",
+    "saving.save": "saving.legacy.save",
+    "saving.saved_model_experimental": "",
     "saving.hdf5_format": "saving.legacy.hdf5_format",
     "saving.saving_utils": "saving.legacy.saving_utils",
     "utils.multi_gpu_utils": "",
+    "utils.tf_utils": "utils.control_flow_util",
     "utils.training_utils": "",
 }
 # Old modules whose classes are not the ones that tf.keras has by the same names.
@@ -63,7 +70,15 @@ _DISTINCT = {
         "rmsprop",
     )
 }
-_PUBLIC_HOMES = {"engine": ("layers", "models"), "saving": ("models",)}
+_PUBLIC_HOMES = {"engine": ("layers", "models"), "saving": ("models", "experimental")}
+_RENAMED = {
+    "Container": "Model",
+    "Network": "Model",
+    "Deconv2D": "Conv2DTranspose",
+    "Deconv3D": "Conv3DTranspose",
+    "Deconvolution2D": "Conv2DTranspose",
+    "Deconvolution3D": "Conv3DTranspose",
+}
 
 
 def _dotted(*parts: str) -> str:
@@ -99,6 +114,9 @@ class Mirror(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name == "__all__":
             return [name for name in dir(self) if not name.startswith("_")]
+        if name == "__version__" and not self.__path:
+            return overlay.resolve("tf.keras.__version__")
+        name = _RENAMED.get(name, name)
         path = _dotted(self.__path, name)
         if path in _ROOTS:
             return Mirror()
