@@ -9,6 +9,7 @@ import tensorflow.compat.v1 as tf
 
 from tfcompat_legacy.contrib._exports import export
 from tfcompat_legacy.private import contrib_misc as private
+from tfcompat_legacy.runtime import target
 
 _tables = private.lookup_ops
 export(globals(), {
@@ -45,28 +46,34 @@ class HashTable(_Shared, _tables.HashTable):  # type: ignore[name-defined]
         super().__init__(initializer, default_value, name=name)
 
 
+def _by_name(leading: list[str], args: tuple[Any, ...], kwargs: dict[str, Any]) -> dict[str, Any]:
+    """A mutable table's last arguments. `shared_name` stood before `name` until 1.13."""
+    names = [*leading, *(["shared_name"] if target.within("-1.13") else []), "name", "checkpoint"]
+    if len(args) > len(names):
+        raise TypeError(f"Too many positional arguments: the last ones are {', '.join(names)}.")
+    return dict(**dict(zip(names, args, strict=False)), **kwargs)
+
+
 class MutableHashTable(_Shared, _tables.MutableHashTable):  # type: ignore[name-defined]
     """A table that takes insertions, and is saved in checkpoints."""
 
-    def __init__(self, key_dtype: Any, value_dtype: Any, default_value: Any, name: str = "MutableHashTable",
-                 checkpoint: bool = True, shared_name: str | None = None) -> None:  # fmt: skip
-        self._wanted_name = shared_name
-        super().__init__(key_dtype, value_dtype, default_value, name, checkpoint)
+    def __init__(self, key_dtype: Any, value_dtype: Any, default_value: Any, *args: Any, **kwargs: Any) -> None:
+        options = _by_name([], args, kwargs)
+        self._wanted_name = options.pop("shared_name", None)
+        super().__init__(key_dtype, value_dtype, default_value, **options)
 
 
 class MutableDenseHashTable(_Shared, _tables.DenseHashTable):  # type: ignore[name-defined]
     """A mutable table with open addressing. Before 1.13 it could not remove keys, and had no `deleted_key`."""
 
-    def __init__(self, key_dtype: Any, value_dtype: Any, default_value: Any, empty_key: Any, deleted_key: Any = None,
-                 initial_num_buckets: int | None = None, name: str = "MutableDenseHashTable", checkpoint: bool = True,
-                 shared_name: str | None = None) -> None:  # fmt: skip
-        self._wanted_name = shared_name
-        if deleted_key is None:
-            empty_key = tf.convert_to_tensor(empty_key, key_dtype)
+    def __init__(self, key_dtype: Any, value_dtype: Any, default_value: Any, empty_key: Any, *args: Any,
+                 **kwargs: Any) -> None:  # fmt: skip
+        options = _by_name([*(["deleted_key"] if target.within("1.13-") else []), "initial_num_buckets"], args, kwargs)
+        self._wanted_name = options.pop("shared_name", None)
+        if "deleted_key" not in options:
             unlikely = "\0deleted\0" if key_dtype == tf.string else np.array(key_dtype.min + 12345, key_dtype.name)
-            deleted_key = tf.fill(tf.shape(empty_key), unlikely)
-        super().__init__(key_dtype, value_dtype, default_value, empty_key, deleted_key, initial_num_buckets, name,
-                         checkpoint)  # fmt: skip
+            options["deleted_key"] = tf.fill(tf.shape(tf.convert_to_tensor(empty_key, key_dtype)), unlikely)
+        super().__init__(key_dtype, value_dtype, default_value, empty_key, **options)
 
 
 def index_table_from_tensor(mapping: Any, num_oov_buckets: int = 0, default_value: int = -1,
