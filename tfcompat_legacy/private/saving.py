@@ -8,6 +8,5 @@ NAMES = {
     "read_meta_graph": "tensorflow.python.framework.meta_graph:read_meta_graph_file",
     "init_from_checkpoint": "tensorflow.python.training:checkpoint_utils._init_from_checkpoint",
     "variable_store": "tensorflow.python.ops.variable_scope:_get_default_variable_store",
-    "WhileContextDef": "tensorflow.core.protobuf.control_flow_pb2:WhileContextDef",
 }
 __getattr__ = lazy_names(globals(), NAMES)

@@ -78,15 +78,13 @@ def import_old_graph(import_graph: Callable[..., Any], graph_def: Any, *args: An
 
 @patches("old-meta-graph-import", private.NAMES["import_meta_graph"], everyone=True, modern="a graph exported again")
 def import_old_meta_graph(import_graph: Callable[..., Any], meta_graph_or_file: Any, *args: Any, **kwargs: Any) -> Any:
-    """The loops of old meta graphs can be differentiated, and a writer's version such as `0.12.head` is accepted."""
+    """A meta graph whose writer called itself `0.12.head` or the like imports."""
     from tfcompat_legacy.restored.saved import graphs
 
     meta_graph = meta_graph_or_file
     if not isinstance(meta_graph, tf.MetaGraphDef):
         meta_graph = private.read_meta_graph(meta_graph)
-    if graphs.is_old(meta_graph.graph_def):
-        meta_graph = graphs.repaired_meta_graph(meta_graph)
-    return import_graph(meta_graph, *args, **kwargs)
+    return import_graph(graphs.repaired_meta_graph(meta_graph), *args, **kwargs)
 
 
 @provides("tf.graph_util.set_cpu0", modern='tf.DeviceSpec.replace(device_type="CPU", device_index=0)')

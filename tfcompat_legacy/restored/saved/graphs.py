@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import copy
 import re
-from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from tfcompat_legacy.private import saving as private
 from tfcompat_legacy.restored.saved import removed_ops
 from tfcompat_legacy.runtime.modern import tf
 
@@ -55,26 +53,10 @@ def _forget_shapes(graph_def: Any, name: str, output: int) -> None:
 
 
 def repaired_meta_graph(meta_graph: Any) -> Any:
-    """`meta_graph`, or a copy with the fields that old releases left out or wrote freely."""
-    release = re.fullmatch(r"(0\.\d+|1\.[0-3])\b.*|(1\.\d+)\.\D.*", meta_graph.meta_info_def.tensorflow_version)
-    if release is None and meta_graph.meta_info_def.tensorflow_version:
+    """`meta_graph`, or a copy without a writer's version such as "0.12.head", which the importer cannot parse."""
+    release = re.fullmatch(r"([01]\.\d+)\.\D.*", meta_graph.meta_info_def.tensorflow_version)
+    if release is None:
         return meta_graph
     meta_graph = copy.deepcopy(meta_graph)
-    # Builds from source called themselves "0.12.head". Before 0.12 there was no such field.
-    meta_graph.meta_info_def.tensorflow_version = release[1] or release[2] if release else "0.11"
-    if tf.GraphKeys.WHILE_CONTEXT in meta_graph.collection_def:
-        _list_loop_entries(meta_graph.graph_def, meta_graph.collection_def[tf.GraphKeys.WHILE_CONTEXT].bytes_list.value)
+    meta_graph.meta_info_def.tensorflow_version = release[1]
     return meta_graph
-
-
-def _list_loop_entries(graph_def: Any, contexts: Any) -> None:
-    """Gradients of an imported loop need its Enter ops, which early contexts did not list."""
-    entries = defaultdict(list)
-    for node in graph_def.node:
-        if node.op in ("Enter", "RefEnter") and not ("is_constant" in node.attr and node.attr["is_constant"].b):
-            entries[node.attr["frame_name"].s.decode()].append(f"{node.name}:0")
-    for index, serialized in enumerate(contexts):
-        context = private.WhileContextDef.FromString(serialized)
-        if not context.loop_enter_names:
-            context.loop_enter_names.extend(entries[context.context_name])
-            contexts[index] = context.SerializeToString()
