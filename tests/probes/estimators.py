@@ -217,3 +217,30 @@ def deep_imports():
         PredictOutput is public.export.PredictOutput,
         numpy_io.numpy_input_fn is public.inputs.numpy_input_fn,
     ]
+
+
+@probe("1.4", "1.15")
+def k_means_graph():
+    graph = tf.contrib.factorization.KMeans(tf.constant(X), 2, X[:2], "cosine").training_graph()
+    initialize(pin=False)
+    run(graph[-2])
+    run(graph[-1])
+    return graph[1:-2]
+
+
+@probe("1.15")
+def k_means_estimator():
+    model = tf.contrib.factorization.KMeansClustering(2, "model", X[:2], use_mini_batch=False)
+    return model.train(lambda: tf.constant(X), steps=2).cluster_centers()
+
+
+@probe("1.15")
+def sequence_columns():
+    sequences = tf.contrib.feature_column
+    words = sequences.sequence_categorical_column_with_hash_bucket("word", 3)
+    chosen = [tf.feature_column.embedding_column(words, 2), sequences.sequence_numeric_column("x")]
+    places = [[0, 0], [0, 1], [1, 0]]
+    features = {"word": tf.SparseTensor(places, list("abc"), [2, 2]), "x": tf.SparseTensor(places, X[0], [2, 2])}
+    outputs = sequences.sequence_input_layer(features, chosen)
+    initialize()
+    return [variable.name for variable in tf.global_variables()], outputs

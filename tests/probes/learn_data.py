@@ -91,6 +91,11 @@ def categorical_variable():
     return variables(), embedded, embedded.get_shape().as_list()
 
 
+@probe("0.12")
+def one_hot_matrix():
+    return tf.contrib.learn.ops.one_hot_matrix([[1.0, 0.0]], 2, 3.0)
+
+
 @probe("0.12", "1.15")
 def seq2seq():
     ops, cells = tf.contrib.learn.ops, tf.nn.rnn_cell if before("1.0") else tf.contrib.rnn

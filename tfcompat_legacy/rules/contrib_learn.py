@@ -40,7 +40,7 @@ _absent("Classifier", "tf.contrib.learn.Estimator")
 _absent(
     "DynamicRnnEstimator models.bidirectional_rnn models.get_rnn_model", "a model function that calls tf.nn.dynamic_rnn"
 )
-_absent("KMeansClustering", "tf.estimator.experimental.KMeans")
+_absent("KMeansClustering", "tf.contrib.factorization.KMeansClustering")
 _absent("SVM", "tf.contrib.learn.LinearEstimator with binary_svm_head")
 _absent("TensorForestEstimator TensorForestLossHook", "TensorFlow Decision Forests")
 _absent("dataframe DataFrame PredefinedSeries Series TensorFlowDataFrame TensorFlowTransform Transform "
@@ -49,6 +49,7 @@ _absent("extract_dask_data extract_dask_labels", "the frame's compute method, wh
 _absent("train evaluate", "tf.train.MonitoredTrainingSession")
 _absent("monitors.ExportMonitor utils.export_estimator", "export_savedmodel, as session bundles are gone")
 _absent("monitors.GraphDump", "CaptureVariable")
+_absent("data_feeder tensor_signature", "SKCompat, or the x and y arguments of an estimator's methods")
 _absent("learn_runner.tune", "learn_runner.run for each trial")
 _absent("io.read_keyed_batch_examples_shared_queue io.read_keyed_batch_features_shared_queue",
         "the functions of the same name without _shared_queue")  # fmt: skip

@@ -25,7 +25,14 @@ rename("tf.contrib.data.CheckpointInputPipelineHook", "tf.data.experimental.Chec
 for _name in ("tpu_config", "tpu_context", "tpu_estimator"):
     supply(f"tf.contrib.tpu.python.tpu.{_name}", f"{private.LIBRARY}.tpu.{_name}", **_FROM_LIBRARY)
 supply("tf.contrib.tpu.bfloat16_scope", "tf.tpu.bfloat16_scope", summary="Moved.", modern="tf.compat.v1.tpu")
+rename("tf.contrib.cluster_resolver.GceClusterResolver", "tf.distribute.cluster_resolver.GCEClusterResolver")
+_TPU_ONLY = """AsyncCheckpointSaverHook InfeedQueue TPUDistributionStrategy Topology device_assignment
+    export_estimator_savedmodel infeed_dequeue infeed_dequeue_tuple infeed_enqueue infeed_enqueue_tuple
+    keras_to_tpu_model outfeed_dequeue outfeed_dequeue_tuple outfeed_enqueue outfeed_enqueue_tuple
+    outside_all_rewrites profiler repeat while_loop"""
 
+absent(" ".join(f"tf.contrib.tpu.{name}" for name in _TPU_ONLY.split()),
+       "TPUEstimator with use_tpu=False, or tf.distribute.TPUStrategy on a TPU")  # fmt: skip
 absent("tf.estimator.BoostedTreesClassifier tf.estimator.BoostedTreesRegressor tf.estimator.BoostedTreesEstimator "
        "tf.contrib.estimator.boosted_trees_classifier_train_in_memory "
        "tf.contrib.estimator.boosted_trees_regressor_train_in_memory",

@@ -10,8 +10,8 @@ import tensorflow.compat.v1 as tf
 from tfcompat_legacy.runtime import overlay
 
 __all__ = [
-    "categorical_variable", "embedding_lookup", "mean_squared_error_regressor", "rnn_decoder", "rnn_seq2seq",
-    "seq2seq_inputs", "sequence_classifier", "softmax_classifier",
+    "categorical_variable", "embedding_lookup", "mean_squared_error_regressor", "one_hot_matrix", "rnn_decoder",
+    "rnn_seq2seq", "seq2seq_inputs", "sequence_classifier", "softmax_classifier",
 ]  # fmt: skip
 
 
@@ -22,6 +22,10 @@ def embedding_lookup(params: Any, ids: Any, name: str = "embedding_lookup") -> A
 def categorical_variable(tensor_in: Any, n_classes: int, embedding_size: int, name: str) -> Any:
     with tf.variable_scope(name):
         return embedding_lookup(tf.get_variable(f"{name}_embeddings", [n_classes, embedding_size]), tensor_in)
+
+
+def one_hot_matrix(tensor_in: Any, num_classes: int, on_value: float = 1.0, off_value: float = 0.0) -> Any:
+    return tf.one_hot(tf.cast(tensor_in, tf.int64), num_classes, on_value, off_value)
 
 
 def mean_squared_error_regressor(tensor_in: Any, labels: Any, weights: Any, biases: Any,

@@ -109,10 +109,8 @@ class BaseEstimator(Parameters, Evaluable, Trainable):
         hooks += replace_monitors_with_hooks(monitors, self)
         if steps is not None or max_steps is not None:
             hooks.append(tf.train.StopAtStepHook(steps, max_steps))
-        with self._new_graph() as step, tf.device(private.replica_device_setter(self._config)):
-            inputs = self._labelled(input_fn)
-            private.global_step_read()  # hooks count on a read that comes before the step's increment
-            model = self._get_train_ops(*inputs)
+        with self._new_graph(private.replica_device_setter(self._config)) as step:
+            model = self._get_train_ops(*self._labelled(input_fn))
             if not isinstance(model, ModelFnOps):
                 model = ModelFnOps(ModeKeys.TRAIN, train_op=model[0], loss=model[1])
             tf.add_to_collection(tf.GraphKeys.LOSSES, model.loss)
@@ -199,13 +197,11 @@ class BaseEstimator(Parameters, Evaluable, Trainable):
         raise NotFittedError(f"Couldn't find trained model at {self._model_dir}.")
 
     @contextlib.contextmanager
-    def _new_graph(self) -> Iterator[Any]:
+    def _new_graph(self, device: Any = None) -> Iterator[Any]:
         """Gives the global step."""
-        with tf.Graph().as_default():
+        with tf.Graph().as_default(), tf.device(device):
             tf.set_random_seed(self._config.tf_random_seed)
-            with tf.device(private.replica_device_setter(self._config)):
-                step = tf.train.create_global_step()
-            yield step
+            yield tf.train.create_global_step()
 
     def _labelled(self, input_fn: InputFn) -> tuple[Any, Any]:
         """Features and labels. The labels' types are kept, as the model function gets labels to predict too."""
