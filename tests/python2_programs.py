@@ -159,6 +159,21 @@ PROGRAMS = {
         print unicode("é", "utf-8") == u"é", isinstance(u"", unicode), isinstance("", basestring), unichr(65)
         print {"é": 1}[u"é".encode("utf-8")], " ".join([u"é".encode("utf-8"), "b"]), "%s" % u"é".encode("utf-8")
         """,
+    "streams": r"""
+        import codecs, gzip, os, sys
+        from six.moves import cPickle
+        with gzip.open("a.gz", "wb") as packed:
+            packed.write("a b\n")
+            print >>packed, "c"
+        print [line.split(" ")[0].strip() for line in gzip.open("a.gz")]
+        sys.stdout.write(u"text\n".encode("utf-8"))
+        with open("b.txt", "w") as plain:
+            codecs.getwriter("utf-8")(plain).write(u"\xe9")
+        with os.fdopen(os.open("b.txt", os.O_WRONLY | os.O_APPEND), "a", 0) as unbuffered:
+            unbuffered.write("!")
+        cPickle.dump(1, open("c.pkl", "w"))
+        print os.path.getsize("b.txt"), cPickle.load(open("c.pkl"))
+        """,
     "library": r"""
         import cPickle as pickle, Queue, StringIO, ConfigParser, urllib, urllib2, urlparse, string, os.path, __builtin__
         from itertools import izip, imap, chain
@@ -173,6 +188,8 @@ PROGRAMS = {
         open("settings.py", "w").write("print 7 / 2\nprint 'set'\nrate = 1")
         execfile("settings.py")
         print rate
+        import imp
+        print imp.load_source("by_path", "settings.py").rate
         """,
     "packages": {
         "main.py": "import model\nprint model.size, model.layers.width, model.json.mine\n",

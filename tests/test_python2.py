@@ -66,6 +66,7 @@ DECISIONS = {
     "new script, old module": ({"main.py": "import old\nf'{1}'\n" + HALF, "old.py": OLD}, 3.5, False),
     "old module, new script": ({"main.py": "from a import half\nf'{1}'\n", "a.py": OLD + HALF}, 3, False),
     "list in Python 3": ({"main.py": "f'{1}'\nassert {1: 2}.keys()[0] == next(map(abs, [1]))\n" + HALF}, 3.5, False),
+    "Python 3.6": ({"main.py": "open(__file__, 'rU').close()\nprint(dict(async=1))\n" + HALF}, 3.5, False),
     "rare syntax": ({"main.py": "mode = 0755\n" + HALF}, 3, True),
 }  # fmt: skip
 
@@ -149,13 +150,14 @@ def test_tensors_divide_as_they_did(execute, tmp_path, session):
         print 2
         ints, floats = tf.constant([7]), tf.Variable([7.])
         results = [ints / 2, 15 / ints, floats / 2, 14 / floats]
+        names = tf.train.BytesList(value=["a"]).value
         size = tf.zeros([7]).get_shape()[0] / 2
         """
     found = execute(write(tmp_path, {"main.py": program}))
     session.run(found["floats"].initializer)
     assert [value.tolist() for value in session.run(found["results"])] == [[3], [2], [3.5], [2.0]]
     assert [result.op.name for result in found["results"]] == ["div", "div_1", "div_2", "div_3"]
-    assert found["size"] == 3
+    assert found["size"] == 3 and found["names"] == [b"a"]
 
 
 def test_autograph_does_not_reread_the_source(execute, tmp_path, session):

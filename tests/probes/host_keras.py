@@ -128,6 +128,7 @@ def deep_imports():
         utils.generic_utils:Progbar utils.vis_utils:plot_model utils.conv_utils:conv_output_length objectives:mse
         backend.tensorflow_backend:set_session preprocessing.sequence:pad_sequences preprocessing.text:Tokenizer
         preprocessing.image:ImageDataGenerator datasets.mnist:load_data applications.vgg16:VGG16 models:Input
+        wrappers.scikit_learn:KerasClassifier
         callbacks:EarlyStopping constraints:maxnorm regularizers:l2 initializers:RandomNormal metrics:binary_accuracy"""
     pairs = [name.split(":") for name in names.split()]
     return [callable(getattr(importlib.import_module("keras." + module), name)) for module, name in pairs]

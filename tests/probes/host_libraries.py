@@ -198,5 +198,10 @@ def plots_and_images():
     figure.canvas.draw()
     pixels = len(figure.canvas.tostring_rgb())
     is_3d = isinstance(figure.gca(projection="3d"), Axes3D)
+    with matplotlib.rc_context():
+        matplotlib.rcParams.update({"pgf.preamble": ["a", "b"]})
+        plt.style.use("seaborn-dark")
+        plt.subplot(2.0, 1, 1).figure.add_subplot("212")
+        counts = plt.hist([1, 2], 2, density=True)[0]
     plt.close(figure)
-    return [pixels, is_3d, np.array(Image.fromarray(RGB).resize((2, 1), Image.ANTIALIAS))]
+    return [pixels, is_3d, counts, np.array(Image.fromarray(RGB).resize((2, 1), Image.ANTIALIAS))]

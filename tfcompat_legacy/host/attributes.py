@@ -14,13 +14,13 @@ _FLAGS_AFTER_HEADER = 19  # the words of a PyTypeObject between PyObject_HEAD an
 
 
 class _ForOldProgram:
-    """A method or property that other code finds missing."""
+    """A method or property that other code finds missing, except on the class, whose dir() libraries walk."""
 
     def __init__(self, name: str, member: Any) -> None:
         self.name, self.member = name, member
 
     def __get__(self, instance: Any, owner: type) -> Any:
-        if not callers.is_legacy_caller(sys._getframe(1)):
+        if instance is not None and not callers.is_legacy_caller(sys._getframe(1)):
             raise AttributeError(f"{owner.__name__!r} object has no attribute {self.name!r}")
         return self.member.__get__(instance, owner)
 

@@ -77,13 +77,22 @@ def _call(function: Any, /, *args: Any, **kwargs: Any) -> Any:
     except ValueError as error:
         if not _is_ragged(error):
             raise
-        result = function(*map(_as_array_if_ragged, args), **{key: _as_array_if_ragged(kwargs[key]) for key in kwargs})
+        result = _call_converted(function, *args, **kwargs)
     return float64(result) if type(result) is np.float64 else result
 
 
 def with_old_types(function: Any) -> Any:
     """`function`, taking ragged lists as arrays of objects, and returning scalars that give way to arrays."""
     return _like(function, functools.partial(_call, function))
+
+
+def _call_converted(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return function(*map(_as_array_if_ragged, args), **{key: _as_array_if_ragged(kwargs[key]) for key in kwargs})
+
+
+def saving_ragged_rows(function: Any) -> Any:
+    """Converts first, since a failed attempt would leave the file half written."""
+    return _like(function, functools.partial(_call_converted, function))
 
 
 def _round_to_float(function: Any, value: Any, /, *args: Any, **kwargs: Any) -> Any:

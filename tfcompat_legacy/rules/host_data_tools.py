@@ -53,13 +53,16 @@ def with_numeric_dummies(get_dummies: Callable[..., Any], *args: Any, **kwargs: 
 
 for _old, _new in {"ANTIALIAS": "LANCZOS", "CUBIC": "BICUBIC", "LINEAR": "BILINEAR"}.items():
     supply(f"PIL.Image.{_old}", f"PIL.Image:{_new}", summary="Renamed.", modern=f"Image.{_new}")
+_PLOTTING = "tfcompat_legacy.host.plotting:"
+supply("matplotlib.mlab.normpdf", _PLOTTING + "normpdf", summary="Removed.", modern="scipy.stats.norm.pdf")
 supply("matplotlib.cm.get_cmap", "matplotlib.pyplot:get_cmap", summary="Moved.", modern="plt.get_cmap")
 
 
-@adapts("matplotlib.hist-normed", "matplotlib.pyplot.hist", modern="density=")
-def with_normed(hist: Callable[..., Any], *args: Any, normed: Any = False, **kwargs: Any) -> Any:
-    """Takes `normed`."""
-    return hist(*args, **{"density": bool(normed)} | kwargs)
+@computes("matplotlib", modern='"\\n".join(lines)')
+def matplotlib_with_old_settings() -> Any:
+    """A LaTeX preamble in `rcParams` may be a list of lines."""
+    locate(_PLOTTING + "restore_settings")()
+    return locate("matplotlib:")
 
 
 @adapts("matplotlib.use-warn", "matplotlib.use", modern="matplotlib.use(backend)")
@@ -68,27 +71,24 @@ def without_warn(use: Callable[..., Any], *args: Any, warn: bool = True, **kwarg
     use(*args, **kwargs)
 
 
-@computes("matplotlib.pyplot", modern='fig.add_subplot(projection="3d"), canvas.buffer_rgba()')
-@functools.cache
+@computes("matplotlib.pyplot", modern='add_subplot(projection="3d"), density=, "seaborn-v0_8"')
 def pyplot_with_old_methods() -> Any:
-    """`Figure.gca` takes a projection, and a canvas has `tostring_rgb` and `set_window_title`."""
-    from tfcompat_legacy.host import attributes
-
-    figure = locate("matplotlib.figure:FigureBase")
-    current_axes = figure.gca
-
-    def gca(self: Any, **kwargs: Any) -> Any:
-        if not kwargs or not attributes.is_for_old_program():
-            return current_axes(self, **kwargs)
-        fits = self.axes and current_axes(self).name == kwargs.get("projection", "rectilinear")
-        return current_axes(self) if fits else self.add_subplot(**kwargs)
-
-    figure.gca = gca
-    pixels = {"tostring_rgb": lambda canvas: np.asarray(canvas.buffer_rgba())[..., :3].tobytes()}
-    attributes.restore(locate("matplotlib.backends.backend_agg:FigureCanvasAgg"), pixels)
-    title = {"set_window_title": lambda canvas, title: canvas.manager.set_window_title(title)}
-    attributes.restore(locate("matplotlib.backend_bases:FigureCanvasBase"), title)
+    """`gca` takes a projection and `hist` takes `normed`; there are `tostring_rgb` and the seaborn styles."""
+    locate(_PLOTTING + "restore_methods")()
     return locate("matplotlib.pyplot:")
+
+
+@adapts("matplotlib.subplot-place", "matplotlib.pyplot.subplot", modern="integers")
+def with_any_place(subplot: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """The place may be given as floats, or as text."""
+    return subplot(*locate(_PLOTTING + "whole_numbers")(args), **kwargs)
+
+
+@provides("matplotlib.pyplot.hold", modern="plt.cla()")
+def hold(b: bool | None = None) -> None:
+    """Plots always add to the axes now, so it can only be switched on."""
+    if not b:
+        raise NotImplementedError("matplotlib can no longer turn hold off; call plt.cla() before each plot")
 
 
 @computes("h5py", modern="dataset[()]")

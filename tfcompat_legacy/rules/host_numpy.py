@@ -72,9 +72,10 @@ def _wrapped(names: str, wrapper: str, summary: str, modern: str) -> None:
 
 _wrapped("sqrt exp log log2 log10 power square sin cos tanh sum prod mean std var median max min amax amin linalg.norm",
          "with_old_types", "A float64 result leaves a float32 array float32.", "float(...)")  # fmt: skip
-_wrapped("asarray asanyarray shape size reshape squeeze transpose copy take delete append split array_split save savez "
-         "savez_compressed random.permutation random.choice",
+_wrapped("asarray asanyarray shape size reshape squeeze transpose copy take delete append split array_split "
+         "random.permutation random.choice",
          "with_old_types", "Takes ragged rows.", "np.array(rows, dtype=object)")  # fmt: skip
+_wrapped("save savez savez_compressed", "saving_ragged_rows", "Takes ragged rows.", "np.array(rows, dtype=object)")
 _wrapped("ceil floor", "rounding_to_float", "Gives floats for integers too.", "float(...)")
 _wrapped("concatenate stack hstack vstack dstack column_stack", "joining_any_iterable",
          "Takes an iterator, and ragged rows.", "list(...)")  # fmt: skip

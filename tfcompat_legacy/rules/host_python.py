@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping, Set
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from tfcompat_legacy.host.python2.loading import is_translated
 from tfcompat_legacy.private import core
-from tfcompat_legacy.runtime.table import adapts, provides, setup, supply
+from tfcompat_legacy.runtime.table import adapts, computes, locate, provides, setup, supply
 
 
 class _NotTranslatedFiles:
@@ -32,6 +33,15 @@ for _name in ("Callable", "Container", "Generator", "Hashable", "ItemsView", "It
               "Mapping", "MutableMapping", "MutableSequence", "MutableSet", "Sequence", "Set", "Sized",
               "ValuesView"):  # fmt: skip
     supply(f"collections.{_name}", f"collections.abc:{_name}", summary="Moved.", modern=f"collections.abc.{_name}")
+
+
+@computes("imp", modern="importlib")
+def imp() -> Any:
+    """From Python 3.12, it has `load_source` and `reload` only."""
+    return locate("imp:" if sys.version_info < (3, 12) else "tfcompat_legacy.host.imp:")
+
+
+supply("imp.load_source", "tfcompat_legacy.host.imp:load_source", summary="Loads Python 2 too.", modern="importlib")
 
 
 class ArgSpec(NamedTuple):

@@ -6,7 +6,6 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from tfcompat_legacy.host import attributes
 from tfcompat_legacy.host.keras import optimizers
 from tfcompat_legacy.host.keras.facades import Arguments, Facade, numbered, renamed
 from tfcompat_legacy.private import host
@@ -93,20 +92,8 @@ def _adapt(cls: type, name: str, adapt: Callable[[tuple[Any, ...], dict[str, Any
     setattr(cls, name, adapted)
 
 
-def _predict_classes(model: Any, x: Any, batch_size: int = 32, verbose: int = 0) -> Any:
-    scores = model.predict(x, batch_size=batch_size, verbose=verbose)
-    return scores.argmax(-1) if scores.shape[-1] > 1 else (scores > 0.5).astype("int32")
-
-
 _adapt(host.KerasGraphModel, "compile", _with_old_optimizer)
 for _name in ("fit", "fit_generator", "evaluate_generator", "predict_generator"):
     _adapt(host.KerasGraphModel, _name, _with_keras_2_names)
 for _name in ("save", "save_weights"):
     _adapt(host.KerasGraphModel, _name, _as_hdf5)
-attributes.restore(
-    _models.Sequential,
-    {
-        "predict_classes": _predict_classes,
-        "predict_proba": lambda model, *args, **kwargs: model.predict(*args, **kwargs),
-    },
-)

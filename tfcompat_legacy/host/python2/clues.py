@@ -173,6 +173,10 @@ def _old_uses(
         elif isinstance(node, ast.Call):
             if last_name(node.func) in ("sort", "sorted") and any(word.arg == "cmp" for word in node.keywords):
                 yield node, "sorts with cmp", 1
+            elif last_name(node.func) == "open" and any(
+                "U" in str(getattr(mode, "value", "")) for mode in node.args[1:2]
+            ):
+                yield node, 'opens a file in mode "U"', 0
         elif isinstance(node, ast.Import | ast.ImportFrom):
             for module in _imported(node):
                 if module in names.MEMBERS or module in names.MODULES and not is_local(module):

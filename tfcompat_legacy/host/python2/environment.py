@@ -119,6 +119,7 @@ def _import(dialect: Dialect, name: str, globals: Any = None, locals: Any = None
     return builtins_for(dialect) if name == "__builtin__" else library.removed_module(name)
 
 
+# What mixed files get too: no call that works in Python 3 gives another result.
 _REMOVED = {
     "StandardError": Exception,
     "apply": lambda function, args=(), kwargs=None: function(*args, **kwargs or {}),
@@ -129,6 +130,7 @@ _REMOVED = {
     "file": _old_type("file", io.IOBase, files.open_file),
     "intern": sys.intern,
     "long": int,
+    "open": files.open_as_python_3,
     "raw_input": lambda prompt="": input(prompt),
     "reduce": functools.reduce,
     "reload": _reload,

@@ -51,6 +51,8 @@ class _Random(_Binary, io.BufferedRandom):
 
 
 class _Text(io.TextIOWrapper):
+    takes_bytes = True
+
     def write(self, text: Any) -> int:
         if isinstance(text, str):
             return super().write(text)
@@ -63,11 +65,27 @@ class _Text(io.TextIOWrapper):
         return super().seek(offset + self.tell() if whence == io.SEEK_CUR else offset)
 
 
+def under_text(file: Any) -> Any:
+    """The bytes under a text file, for the callers that Python 2 let have either."""
+    if isinstance(file, io.TextIOWrapper):
+        file.flush()
+        return file.buffer
+    return file
+
+
+def _plain_mode(mode: str) -> str:
+    """Python 2 left the mode to C, which ignored what it did not know, as in "rw" and "rU"."""
+    return mode.replace("U", "r").lstrip("bt")[:1] + "+" * ("+" in mode)
+
+
+def open_as_python_3(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
+    return open(file, _plain_mode(mode) + "b" * ("b" in mode), *args, **options)  # noqa: SIM115
+
+
 def open_file(name: Any, mode: str = "r", buffering: int = -1, *args: Any, **options: Any) -> Any:
-    # Python 2 left the mode to C, which ignored what it did not know, as in "rw" and "rU".
-    plain_mode = mode.replace("U", "r").lstrip("bt")[:1] + "+" * ("+" in mode)
-    if args or options:  # written for Python 3
-        return open(name, plain_mode + "b" * ("b" in mode), buffering, *args, **options)  # noqa: SIM115
+    if args or options:
+        return open_as_python_3(name, mode, buffering, *args, **options)
+    plain_mode = _plain_mode(mode)
     raw = io.FileIO(name, plain_mode)
     if "b" in mode:
         return (_Random if "+" in mode else _Reader if plain_mode == "r" else _Writer)(raw)

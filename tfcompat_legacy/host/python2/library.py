@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import importlib
 import math
@@ -42,6 +43,13 @@ def _hashing_text(constructor: Callable[..., Any]) -> Callable[..., Any]:
     return lambda data=b"": constructor(as_bytes(data))
 
 
+def _around_bytes(get_codec: Callable[[str], Any]) -> Callable[[str], Any]:
+    """For `sys.stdout = codecs.getwriter("utf-8")(sys.stdout)`."""
+    return lambda encoding: (
+        lambda stream, *args, **kwargs: get_codec(encoding)(files.under_text(stream), *args, **kwargs)
+    )
+
+
 _draws = _Python2Draws()
 _PICKLE = {"load": pickles.load, "loads": pickles.loads, "dump": pickles.dump}
 _REMOVED: dict[str, dict[str, Any]] = {
@@ -53,8 +61,10 @@ _REMOVED: dict[str, dict[str, Any]] = {
 }
 # What is still there, and acted otherwise.
 _CHANGED: dict[str, dict[str, Any]] = {
+    "codecs": {"getreader": _around_bytes(codecs.getreader), "getwriter": _around_bytes(codecs.getwriter)},
     "hashlib": {name: _hashing_text(getattr(hashlib, name)) for name in ("md5", "sha1", "sha256")},
     "math": {"ceil": lambda x: float(math.ceil(x)), "floor": lambda x: float(math.floor(x))},
+    "os": {"fdopen": files.open_file},
     "pickle": _PICKLE,
     "random": {name: getattr(_draws, name) for name in ("choice", "randint", "randrange", "sample", "shuffle")},
 }
@@ -80,7 +90,7 @@ class View(ModuleType):
         for home in self._tfcompat_homes:
             if hasattr(home, name):
                 value = getattr(home, name)
-                if self.__name__ in _CHANGED:  # these are called in tight loops, and nobody rebinds them
+                if self.__name__ in ("math", "random"):  # these are called in tight loops, and nobody rebinds them
                     vars(self)[name] = value
                 return value
         raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
@@ -98,6 +108,9 @@ class View(ModuleType):
 @cache
 def removed_module(name: str) -> ModuleType:
     return View(name, list(map(importlib.import_module, names.MODULES[name].split())), _REMOVED.get(name, {}))
+
+
+_CHANGED["six.moves"] = {"cPickle": removed_module("cPickle")}
 
 
 @cache

@@ -12,9 +12,19 @@ from typing import Any
 from tfcompat_legacy.host.python2 import strings
 from tfcompat_legacy.host.python2.division import Dividing, guessed_classic, guessed_true
 from tfcompat_legacy.host.python2.division import divide as classic
-from tfcompat_legacy.host.python2.strings import as_text, encode_method, join
+from tfcompat_legacy.host.python2.strings import all_as_bytes, as_text, encode_method, join, write
 
-__all__ = ["Dividing", "as_text", "classic", "encode_method", "guessed_classic", "guessed_true", "join"]
+__all__ = [
+    "Dividing",
+    "all_as_bytes",
+    "as_text",
+    "classic",
+    "encode_method",
+    "guessed_classic",
+    "guessed_true",
+    "join",
+    "write",
+]
 
 _LAZY = (KeysView, ValuesView, ItemsView, range, map, zip, filter)
 _open_lines: set[int] = set()  # the ids of the files whose last print ended with a comma
@@ -86,7 +96,7 @@ def print_to(file: Any, ends_line: bool, *values: Any) -> None:
         text = str(as_text(value))
         pieces.append(" " * is_open + text)
         is_open = not text.endswith(("\n", "\r", "\t"))
-    file.write("".join(pieces) + "\n" * ends_line)
+    write(file, "".join(pieces) + "\n" * ends_line)
     (_open_lines.add if is_open and not ends_line else _open_lines.discard)(id(file))
 
 

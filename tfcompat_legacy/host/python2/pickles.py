@@ -6,6 +6,7 @@ import io
 import pickle
 from typing import Any
 
+from tfcompat_legacy.host.python2.files import under_text
 from tfcompat_legacy.host.python2.strings import ByteString, as_bytes
 
 
@@ -16,16 +17,8 @@ class _Python2Unpickler(pickle._Unpickler):
         return value.decode("ascii") if value.isascii() else ByteString(value)
 
 
-def _binary(file: Any) -> Any:
-    """The bytes under a file that was opened without "b", as protocol 0 allowed."""
-    if isinstance(file, io.TextIOWrapper):
-        file.flush()
-        return file.buffer
-    return file
-
-
 def load(file: Any, **options: Any) -> Any:
-    source = _binary(file)
+    source = under_text(file)
     header = source.peek(2)[:2] if hasattr(source, "peek") else b""
     is_from_python_3 = header[:1] == pickle.PROTO and header[1:] > b"\x02"
     return pickle.load(source, **options) if options or is_from_python_3 else _Python2Unpickler(source).load()
@@ -36,4 +29,4 @@ def loads(data: Any, **options: Any) -> Any:
 
 
 def dump(obj: Any, file: Any, protocol: int | None = None, **options: Any) -> None:
-    pickle.dump(obj, _binary(file), protocol, **options)
+    pickle.dump(obj, under_text(file), protocol, **options)

@@ -10,7 +10,7 @@ from tfcompat_legacy.host.python2 import operations, statements, uses
 from tfcompat_legacy.host.python2.dialect import Dialect, Verdict
 from tfcompat_legacy.host.python2.parsing import parse_file
 from tfcompat_legacy.host.python2.statements import call_helper, helper
-from tfcompat_legacy.host.python2.trees import futures
+from tfcompat_legacy.host.python2.trees import futures, last_name
 
 _TEXT_METHODS = {"split", "rsplit", "strip", "lstrip", "rstrip", "replace", "startswith", "endswith", "find"}
 
@@ -26,6 +26,10 @@ def compile_file(file: str, verdict: Verdict) -> CodeType:
 
 def _is_text(node: ast.AST) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _has_one_argument(call: ast.Call) -> bool:
+    return len(call.args) == 1 and not call.keywords and not isinstance(call.args[0], ast.Starred)
 
 
 class _Expressions(ast.NodeTransformer):
@@ -75,6 +79,9 @@ class _Expressions(ast.NodeTransformer):
         method = node.func
         if node in self.lists:
             return call_helper("listed", node, node)
+        if last_name(method) == "BytesList":  # the protocol buffer, which took a str
+            for word in node.keywords:
+                word.value = call_helper("all_as_bytes", word, word.value) if word.arg == "value" else word.value
         if not isinstance(method, ast.Attribute):
             return node
         if method.attr == "sort":
@@ -85,7 +92,9 @@ class _Expressions(ast.NodeTransformer):
             return call_helper("listed", node, node)
         elif method.attr == "encode":
             node.func = call_helper("encode_method", method, method.value)
-        elif method.attr == "join" and _is_text(method.value) and len(node.args) == 1:
+        elif method.attr == "write" and _has_one_argument(node):
+            return call_helper("write", node, method.value, node.args[0])
+        elif method.attr == "join" and _is_text(method.value) and _has_one_argument(node):
             return call_helper("join", node, method.value, node.args[0])
         elif method.attr in _TEXT_METHODS and node.args and _is_text(node.args[0]):
             method.value = call_helper("as_text", method, method.value)

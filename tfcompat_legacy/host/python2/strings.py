@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import functools
+import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -70,6 +71,19 @@ def join(separator: str, parts: Iterable[Any]) -> str:
         return separator.join(parts)
     except TypeError:  # a character may be split over several parts
         return as_text(as_bytes(separator).join(map(as_bytes, parts)))
+
+
+def write(file: Any, data: Any) -> Any:
+    """Write to a library's stream, which takes only one of text and bytes."""
+    if isinstance(data, bytes) and isinstance(file, io.TextIOBase | codecs.StreamWriter | codecs.StreamReaderWriter):
+        data = data if hasattr(file, "takes_bytes") else as_text(data)
+    elif isinstance(file, io.BufferedIOBase | io.RawIOBase):
+        data = as_bytes(data)
+    return file.write(data)
+
+
+def all_as_bytes(values: Iterable[Any]) -> list[Any]:
+    return list(map(as_bytes, values))
 
 
 def decode(text: str, encoding: str = "utf-8", errors: str = "strict") -> Any:

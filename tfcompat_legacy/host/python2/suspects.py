@@ -50,6 +50,7 @@ def may_be_python_2(source: Source) -> bool:
     return (
         not (_OLD_WORDS - imported).isdisjoint(_WORD.findall(code))
         or re.match(r"\n#![^\n]*python2", source.text) is not None
+        or re.search(r"open\(.*['\"]r?b?U['\"]", source.text) is not None
         or any(name in code for name in names.MEMBERS)
         or any(f"{item.module}.{item.member}" in names.MEMBERS for item in source.imports)
         or any(item.module in names.MODULES or is_sibling(item.module, str(source.path)) for item in source.imports)

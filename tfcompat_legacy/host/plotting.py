@@ -1,0 +1,79 @@
+"""What matplotlib 1 and 2 accepted. A plot that fails usually takes the training run with it."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib
+import numpy as np
+
+from tfcompat_legacy.host import attributes
+
+_PREAMBLES = ("pgf.preamble", "text.latex.preamble")
+_NOW_ALWAYS_ON = "text.latex.unicode"
+
+
+def _for_old_program(cls: Any, name: str) -> Callable[[Callable[..., Any]], None]:
+    """Route the old program's calls of a method, direct or through pyplot, to the decorated function."""
+
+    def install(adapter: Callable[..., Any]) -> None:
+        method = getattr(cls, name)
+
+        @functools.wraps(method)
+        def dispatch(*args: Any, **kwargs: Any) -> Any:
+            is_old = attributes.is_for_old_program("matplotlib", "collections.abc", "_collections_abc")
+            return adapter(method, *args, **kwargs) if is_old else method(*args, **kwargs)
+
+        setattr(cls, name, dispatch)
+
+    return install
+
+
+@functools.cache
+def restore_settings() -> None:
+    @_for_old_program(matplotlib.RcParams, "__setitem__")
+    def set_setting(set_item: Callable[..., None], settings: Any, key: str, value: Any) -> None:
+        if key != _NOW_ALWAYS_ON:
+            set_item(settings, key, "\n".join(value) if key in _PREAMBLES and isinstance(value, list) else value)
+
+
+@functools.cache
+def restore_methods() -> None:
+    from matplotlib import axes, backend_bases, figure, style
+    from matplotlib.backends import backend_agg
+
+    @_for_old_program(figure.FigureBase, "gca")
+    def gca(current_axes: Callable[..., Any], self: Any, **kwargs: Any) -> Any:
+        fits = not kwargs or self.axes and current_axes(self).name == kwargs.get("projection", "rectilinear")
+        return current_axes(self) if fits else self.add_subplot(**kwargs)
+
+    @_for_old_program(figure.FigureBase, "add_subplot")
+    def add_subplot(add: Callable[..., Any], self: Any, *args: Any, **kwargs: Any) -> Any:
+        return add(self, *whole_numbers(args), **kwargs)
+
+    @_for_old_program(axes.Axes, "hist")
+    def hist(draw: Callable[..., Any], *args: Any, normed: Any = False, **kwargs: Any) -> Any:
+        return draw(*args, **kwargs | {"density": bool(normed or kwargs.get("density"))})
+
+    attributes.restore(axes.Axes, {"set_axis_bgcolor": axes.Axes.set_facecolor})
+    attributes.restore(
+        backend_agg.FigureCanvasAgg,
+        {"tostring_rgb": lambda canvas: np.asarray(canvas.buffer_rgba())[..., :3].tobytes()},
+    )
+    attributes.restore(
+        backend_bases.FigureCanvasBase,
+        {"set_window_title": lambda canvas, title: canvas.manager.set_window_title(title)},
+    )
+    seaborn = {name: settings for name, settings in style.library.items() if name.startswith("seaborn-v0_8")}
+    style.library.update({name.replace("-v0_8", ""): settings for name, settings in seaborn.items()})
+
+
+def whole_numbers(place: tuple[Any, ...]) -> list[Any]:
+    """A subplot's place, which could be given as floats or as text such as "221"."""
+    return [int(part) if isinstance(part, float | str) else part for part in place]
+
+
+def normpdf(x: Any, mu: float, sigma: float) -> Any:
+    return np.exp(-0.5 * ((np.asarray(x) - mu) / sigma) ** 2) / (sigma * np.sqrt(2 * np.pi))
