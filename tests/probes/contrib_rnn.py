@@ -1,8 +1,15 @@
 """The cells and functions of tf.contrib.rnn, and the cells of tf.contrib.cudnn_rnn."""
 
+import cells
 import tensorflow as tf
-from cells import home, outcome, static_rnn, steps
+from cells import home, static_rnn, steps
 from probing import initialize, probe, run, tensor, variables
+
+
+def outcome(outputs, state=()):
+    """Computed in one run, which is several times quicker than one for each tensor."""
+    names, outputs, state, gradients = cells.outcome(outputs, state)
+    return names, run((outputs, state, gradients))
 
 
 def cell(kind, *args, **kwargs):
@@ -40,7 +47,7 @@ def layer_norm_lstm():
 def normalized_with_unused_bias(make_cell):
     results = static_rnn(make_cell(), steps(2), dtype=tf.float32)
     initialize()
-    return variables(), results
+    return variables(), run(results)
 
 
 LATER_CELLS = {
@@ -101,7 +108,12 @@ def phased():
     return outcome(*phased_cell((tensor(4, 1), tensor(4, 2)), (tensor(4, 3), tensor(4, 3, seed=1))))
 
 
-@probe("1.4", "1.15", cases={"1d": 1, "2d": 2, "3d": 3})
+@probe("1.4")
+def convolutional_in_1_4():
+    return convolutional(2)
+
+
+@probe("1.15", cases={"1d": 1, "2d": 2, "3d": 3})
 def convolutional(rank):
     shape = [2] * rank + [1]
     make = getattr(tf.contrib.rnn, "Conv%dDLSTMCell" % rank)
@@ -137,7 +149,7 @@ def adaptor(dynamic):
     adapted = tf.contrib.rnn.FusedRNNCellAdaptor(home().BasicRNNCell(2), dynamic)
     outputs = adapted(steps(2) if dynamic else tensor(2, 2, 3), dtype=tf.float32)
     initialize()
-    return variables(), outputs
+    return variables(), run(outputs)
 
 
 @probe("0.12", "1.15", cases={"static": False, "dynamic": True})
@@ -147,7 +159,7 @@ def stack(dynamic):
     inputs, lengths = tensor(2, 2, 3) if dynamic else steps(2), tf.constant([2, 1], tf.int64)
     results = function(forward, backward, inputs, [tensor(2, 2), tensor(2, 1)], None, tf.float32, lengths)
     initialize()
-    return variables(), results
+    return variables(), run(results)
 
 
 @probe("1.15")

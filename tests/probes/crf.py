@@ -1,7 +1,7 @@
 """tf.contrib.crf."""
 
 import tensorflow as tf
-from probing import array, initialize, probe, tensor, variables
+from probing import array, initialize, probe, run, tensor, variables
 
 TAGS = [[0, 2, 1, 1], [1, 2, 0, 0], [2, 0, 0, 0]]
 
@@ -11,7 +11,7 @@ def log_likelihood():
     potentials = tensor(3, 4, 3)
     scores, transitions = tf.contrib.crf.crf_log_likelihood(potentials, tf.constant(TAGS), tf.constant([4, 2, 1]))
     initialize()
-    return variables(), scores, tf.gradients(scores, [potentials, transitions])
+    return variables(), run((scores, tf.gradients(scores, [potentials, transitions])))
 
 
 @probe("1.4", "1.8", "1.9")

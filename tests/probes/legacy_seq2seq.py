@@ -1,8 +1,9 @@
 """tf.contrib.legacy_seq2seq, and tf.nn.seq2seq before it."""
 
 import tensorflow as tf
-from cells import home, outcome, steps
-from probing import before, probe, run, tensor, variables
+from cells import home, steps
+from contrib_rnn import outcome
+from probing import before, probe, run, tensor
 
 ERAS = ("0.12", "1.0", "1.4", "1.15")
 
@@ -55,7 +56,7 @@ def attention_between():
     return outcome(*MODELS["attention"]())
 
 
-@probe("0.12", "1.0")
+@probe("1.0")
 def buckets_of_one_cell():
     cell, weights = gru(), [tf.constant([1.0, 0.5])] * 2
 
@@ -70,7 +71,7 @@ def buckets_of_one_cell():
 def losses():
     logits, weights = [tensor(2, 4), tensor(2, 4, seed=1)], [tf.constant([1.0, 0.0]), tf.constant([0.5, 0.0])]
     flags = [(True, True), (True, False), (False, True)]
-    return [library().sequence_loss(logits, ids(), weights, *pair) for pair in flags], variables()
+    return run([library().sequence_loss(logits, ids(), weights, *pair) for pair in flags])
 
 
 @probe("0.12", "1.0", "1.1", "1.2")

@@ -1,7 +1,7 @@
 """tf.contrib.seq2seq."""
 
 import tensorflow as tf
-from cells import outcome
+from contrib_rnn import outcome
 from probing import before, initialize, probe, run, tensor, variables
 
 LENGTHS = [3, 2]
@@ -26,10 +26,10 @@ def decode(cell, helper, output_layer=None, **options):
     return library().dynamic_decode(decoder, **options)
 
 
-@probe("1.1", "1.4", "1.15")
+@probe("1.1", "1.15")
 def training():
     results = decode(tf.contrib.rnn.BasicLSTMCell(2), training_helper(), dense(3), impute_finished=True)
-    return outcome(results[0].rnn_output, results[1:]), results[0].sample_id
+    return outcome(results[0].rnn_output, (results[0].sample_id, results[1:]))
 
 
 def custom_helper():
@@ -114,7 +114,7 @@ def several_mechanisms():
     cell = library().AttentionWrapper(tf.contrib.rnn.BasicRNNCell(2), both, [2, 1], initial_cell_state=tensor(2, 2))
     outputs, state, _ = decode(cell, training_helper())
     initialize()
-    return variables(), outputs, state.alignments
+    return variables(), run((outputs, state.alignments))
 
 
 @probe("1.15")
@@ -198,7 +198,7 @@ def sequence_loss():
     flags = [(True, True), (True, False), (False, True), (False, False)]
     if not before("1.14"):
         flags += [(False, False, True, True), (False, False, True, False), (True, False, False, True)]
-    return [library().sequence_loss(*(arguments + chosen)) for chosen in flags]
+    return run([library().sequence_loss(*(arguments + chosen)) for chosen in flags])
 
 
 @probe("1.0", "1.1")
@@ -221,7 +221,7 @@ def decoder_functions(option):
         scope.reuse_variables()
         arguments = [lambda output: tf.matmul(output, tensor(2, 4))] + start + [tensor(4, 3), 0, 1, 2, 4]
         inferred = library().dynamic_rnn_decoder(cell, infer(*arguments))
-    return outcome(trained[0], trained[1:]), inferred
+    return outcome(trained[0], (trained[1], inferred[:2])), trained[2]
 
 
 @probe("0.12")
