@@ -66,6 +66,10 @@ DECISIONS = {
     "new script, old module": ({"main.py": "import old\nf'{1}'\n" + HALF, "old.py": OLD}, 3.5, False),
     "old module, new script": ({"main.py": "from a import half\nf'{1}'\n", "a.py": OLD + HALF}, 3, False),
     "list in Python 3": ({"main.py": "f'{1}'\nassert {1: 2}.keys()[0] == next(map(abs, [1]))\n" + HALF}, 3.5, False),
+    "size in another scope": ({"main.py": HALF + "def cut(half):\n    return range(half)\ncut(1)\n"}, 3.5, False),
+    "size before the quotient": ({"main.py": "half = 1\nrange(half)\n" + HALF}, 3.5, False),
+    "size in a function": ({"main.py": HALF + "def cut():\n    return range(half + 1)\ncut()\n"}, 3, True),
+    "size in Python 3": ({"main.py": HALF + "if not f'{1}':\n    range(half)\n"}, 3.5, False),
     "Python 3.6": ({"main.py": "open(__file__, 'rU').close()\nprint(dict(async=1))\n" + HALF}, 3.5, False),
     "rare syntax": ({"main.py": "mode = 0755\n" + HALF}, 3, True),
 }  # fmt: skip

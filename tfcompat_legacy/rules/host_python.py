@@ -7,22 +7,22 @@ from collections.abc import Callable, Mapping, Set
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tfcompat_legacy.host.python2.loading import is_translated
+from tfcompat_legacy.host.python2.loading import is_python_2
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime.table import adapts, computes, locate, provides, setup, supply
 
 
-class _NotTranslatedFiles:
+class _NotPython2Files:
     def get_action(self, module: ModuleType) -> Any:
         actions = core.autograph_config.Action
-        return actions.DO_NOT_CONVERT if is_translated(vars(module)) else actions.NONE
+        return actions.DO_NOT_CONVERT if is_python_2(vars(module)) else actions.NONE
 
 
 @setup("no-autograph-in-python-2", modern="")
 def keep_autograph_out_of_python_2() -> None:
     """AutoGraph does not rewrite Python 2 files, whose source it would read as Python 3."""
     config = core.autograph_config
-    config.CONVERSION_RULES = (_NotTranslatedFiles(), *config.CONVERSION_RULES)
+    config.CONVERSION_RULES = (_NotPython2Files(), *config.CONVERSION_RULES)
 
 
 supply("time.clock", "time:process_time", summary="Processor time.", modern="time.process_time")

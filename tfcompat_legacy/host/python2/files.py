@@ -6,7 +6,7 @@ import io
 import sys
 from typing import TYPE_CHECKING, Any
 
-from tfcompat_legacy.host.python2.loading import is_translated
+from tfcompat_legacy.host.python2.loading import is_python_2
 from tfcompat_legacy.host.python2.strings import ByteString, as_bytes, as_text
 
 if TYPE_CHECKING:
@@ -20,11 +20,11 @@ class _Binary(BinaryBase):
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(size)
-        return ByteString(data) if is_translated(sys._getframe(1).f_globals) else data
+        return ByteString(data) if is_python_2(sys._getframe(1).f_globals) else data
 
     def readline(self, size: int | None = -1) -> Any:  # type: ignore[override]
         line = super().readline(size)
-        return ByteString(line) if is_translated(sys._getframe(1).f_globals) else line
+        return ByteString(line) if is_python_2(sys._getframe(1).f_globals) else line
 
     def __next__(self) -> Any:
         if line := super().readline():

@@ -13,9 +13,10 @@ from tfcompat_legacy.runtime import callers
 HELPERS = "_py2_"  # the builtin through which translated code reaches `operations`
 
 
-def is_translated(namespace: callers.Namespace) -> bool:
+def is_python_2(namespace: callers.Namespace) -> bool:
+    """Whether the module with these globals runs as Python 2, and is not just mended."""
     builtins = namespace.get("__builtins__")
-    return isinstance(builtins, dict) and HELPERS in builtins
+    return isinstance(builtins, dict) and HELPERS in builtins and builtins["range"] is not range
 
 
 class ProgramLoader(SourceFileLoader):

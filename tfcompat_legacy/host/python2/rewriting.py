@@ -37,7 +37,7 @@ class _Expressions(ast.NodeTransformer):
 
     def __init__(self, tree: ast.Module, verdict: Verdict) -> None:
         self.is_python_2 = verdict.dialect is Dialect.PYTHON_2
-        self.sizes = uses.quotients_used_as_sizes(tree)
+        self.sizes = uses.quotients_used_as_sizes(tree) if verdict.is_guess else set()
         self.lists = set() if self.is_python_2 else uses.iterators_used_as_lists(tree)
         if "division" in futures(tree):
             self.division = None
@@ -50,7 +50,7 @@ class _Expressions(ast.NodeTransformer):
         """The helper that carries out this operation, if it is a division that needs one."""
         if not isinstance(node.op, ast.Div):
             return None
-        return "classic" if node in self.sizes else self.division
+        return "guessed_classic" if node in self.sizes else self.division
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)

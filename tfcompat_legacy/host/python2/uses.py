@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
-from collections import defaultdict
 from collections.abc import Iterator
 
+from tfcompat_legacy.host.python2.bindings import Bindings
 from tfcompat_legacy.host.python2.trees import bound_names, futures, last_name
 
 _TAKE_COUNTS = {"range", "xrange", "randn", "rand"}
@@ -16,23 +16,6 @@ _LIST_METHODS = {"append", "extend", "insert", "pop", "remove", "reverse", "sort
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div)
 
 Division = ast.BinOp | ast.AugAssign
-
-
-def _assignments(tree: ast.AST) -> dict[str, list[ast.AST]]:
-    """The values that each variable or attribute is given anywhere in the file."""
-    values: dict[str, list[ast.AST]] = defaultdict(list)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Div):
-            values[last_name(node.target)].append(node)
-        for target in node.targets if isinstance(node, ast.Assign) else ():
-            assert isinstance(node, ast.Assign)
-            if isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple):
-                for part, value in zip(target.elts, node.value.elts, strict=False):
-                    values[last_name(part)].append(value)
-            else:
-                values[last_name(target)].append(node.value)
-    values.pop("", None)
-    return dict(values)
 
 
 def _sizes(node: ast.AST) -> Iterator[ast.AST]:
@@ -56,23 +39,19 @@ def quotients_used_as_sizes(tree: ast.Module) -> set[Division]:
     """The divisions whose result must be an integer, which in Python 3 it never is."""
     if "division" in futures(tree):
         return set()
-    values = _assignments(tree)
-    followed: set[str] = set()
-
-    def divisions(node: ast.AST) -> Iterator[Division]:
-        if isinstance(node, ast.AugAssign):
-            yield node
-        elif isinstance(node, ast.BinOp) and isinstance(node.op, _ARITHMETIC):
-            if isinstance(node.op, ast.Div):
-                yield node
-            yield from (*divisions(node.left), *divisions(node.right))
-        elif (name := last_name(node)) not in followed:
-            followed.add(name)
-            given = values.get(name, [])
-            if not any(isinstance(value, ast.Call) for value in given):  # such as n = int(n)
-                yield from (division for value in given for division in divisions(value))
-
-    found = {division for node in ast.walk(tree) for size in _sizes(node) for division in divisions(size)}
+    bindings = Bindings(tree)
+    found: set[Division] = set()
+    seen: set[ast.AST] = set()
+    waiting: list[ast.AST | None] = [size for node in ast.walk(tree) for size in _sizes(node)]
+    for node in waiting:
+        if node is None or node in seen:
+            continue
+        seen.add(node)
+        if not isinstance(node, Division):
+            waiting.append(bindings.source(node))
+        elif isinstance(node.op, _ARITHMETIC):
+            found.update([node] if isinstance(node.op, ast.Div) else [])
+            waiting += [node.left, node.right] if isinstance(node, ast.BinOp) else [node.target, node.value]
     return {division for division in found if not any(map(_is_float, ast.walk(division)))}
 
 
@@ -105,19 +84,16 @@ def _is_view(node: ast.AST) -> bool:
 
 def iterators_used_as_lists(tree: ast.Module) -> set[ast.Call]:
     """The calls of range, map, zip, filter and a dict's views whose result must be a list."""
-    values, builtins = _assignments(tree), {"range", "map", "zip", "filter"} - bound_names(tree)
+    bindings, builtins = Bindings(tree), {"range", "map", "zip", "filter"} - bound_names(tree)
 
     found: set[ast.Call] = set()
     for node in ast.walk(tree):
         view_will_do = isinstance(node, ast.Call) and last_name(node.func) == "len"
         for used, range_will_do in _list_uses(node):
             lazy = builtins - {"range"} if range_will_do else builtins
-            given = values.get(last_name(used), [used])
-            calls = [
-                call
-                for call in given
-                if isinstance(call, ast.Call)
-                and (isinstance(call.func, ast.Name) and call.func.id in lazy or _is_view(call) and not view_will_do)
-            ]
-            found.update(calls if len(calls) == len(given) else ())
+            call = bindings.source(used) or used
+            if isinstance(call, ast.Call) and (
+                isinstance(call.func, ast.Name) and call.func.id in lazy or _is_view(call) and not view_will_do
+            ):
+                found.add(call)
     return found
