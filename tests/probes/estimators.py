@@ -180,6 +180,21 @@ def head(make):
 
 
 @probe("1.15")
+def multi_label_metrics():
+    head = tf.contrib.estimator.multi_label_head(3, thresholds=[0.55], classes_for_class_based_metrics=[1])
+    metrics = head.create_estimator_spec({}, "eval", tf.constant(X), tf.to_int32(X[::-1] > 0)).eval_metric_ops
+    initialize()
+    run([update for _, update in metrics.values()])
+    return {key: value for key, (value, _) in metrics.items()}
+
+
+@probe("1.15")
+def head_for_keras_optimizers():
+    heads = [getattr(tf.estimator, kind + "Head")() for kind in ("BinaryClass", "Regression", "PoissonRegression")]
+    return [head.loss(tf.constant([[1.0], [0.0]]), tensor(2, 1), {}) for head in heads]
+
+
+@probe("1.15")
 def logistic_head():
     return head_outcome(tf.contrib.estimator.logistic_regression_head(), tf.constant([0.2, 1.0]))
 

@@ -138,3 +138,13 @@ def record_files():
     features = learn.read_batch_record_features("./*.tfrecord", 3, spec, randomize_input=False, num_epochs=1)
     lines = learn.read_batch_examples("./lines.txt", 2, tf.TextLineReader, randomize_input=False, queue_capacity=5)
     return learn.run_n({"lines": lines}, n=2), learn.infer(None, {"x": features["x"], "ids": features["ids"].values})
+
+
+@probe("1.4")
+def pandas_tables():
+    import pandas
+
+    io, table = tf.contrib.learn.io, pandas.DataFrame({"a": [1, 2], "b": [0.5, 1.5]})
+    batch = first_batch(io.pandas_input_fn(table, table["a"], shuffle=False)())
+    refused = raises(io.extract_pandas_data, pandas.DataFrame({"word": ["a"]}))
+    return batch, io.extract_pandas_data(table), io.extract_pandas_labels(table[["a"]]), refused

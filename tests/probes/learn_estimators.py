@@ -230,3 +230,16 @@ def cluster_settings(task):
         del os.environ["TF_CONFIG"]
     names = "master is_chief num_ps_replicas task_type task_id save_checkpoints_secs keep_checkpoint_max"
     return [getattr(config, name) for name in names.split()], config.tf_config.intra_op_parallelism_threads
+
+
+@probe("1.4")
+def writing_monitors():
+    monitors, weight = tf.contrib.learn.monitors, tf.Variable(1.0)
+    step = tf.assign_add(tf.train.create_global_step(), 1)
+    summary, loss = tf.summary.scalar("weight", weight), tf.sqrt(3.5 - tf.to_float(step))
+    chosen = monitors.get_default_monitors(loss, summary, 2, "logs")
+    chosen += [monitors.CheckpointSaver("./", save_steps=2, saver=tf.train.Saver()), monitors.NanLoss(loss, 1, False)]
+    with tf.train.MonitoredSession(hooks=[monitors.RunHookAdapterForMonitors(chosen)]) as session:
+        while not session.should_stop():
+            session.run(step)
+    return sorted(name for name in os.listdir(".") if name.endswith(".index")), len(os.listdir("logs"))

@@ -90,9 +90,23 @@ class _MultiLabelHead(private.Head):  # type: ignore[name-defined]
     def create_estimator_spec(self, features: Any, mode: str, logits: Any, labels: Any = None, optimizer: Any = None,
                               train_op_fn: Any = None, regularization_losses: Any = None) -> Any:  # fmt: skip
         train = _trainer(optimizer, train_op_fn)
-        return self._head.create_estimator_spec(
+        spec = self._head.create_estimator_spec(
             features, mode, logits, labels, train_op_fn=train, regularization_losses=regularization_losses
         )
+        if mode == api.ModeKeys.EVAL:
+            spec.eval_metric_ops.update(self._precision_recall_areas(features, logits, labels))
+        return spec
+
+    def _precision_recall_areas(self, features: Any, logits: Any, labels: Any) -> dict[str, Any]:
+        """By the trapezoid rule, where Keras's metric interpolates."""
+        head = self._head
+        _, _, weights, truth = self.create_loss(features, api.ModeKeys.EVAL, logits, labels)
+        chances = tf.sigmoid(logits)
+        classes = [slice(index, index + 1) for index in head._classes_for_class_based_metrics]
+        return {
+            key: tf.metrics.auc(truth[..., part], chances[..., part], weights, curve="PR")
+            for key, part in zip([head._auc_pr_key, *head._auc_pr_keys], [slice(None), *classes], strict=True)
+        }
 
 
 def multi_label_head(n_classes: int, weight_column: Any = None, thresholds: Any = None, label_vocabulary: Any = None,
