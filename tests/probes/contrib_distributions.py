@@ -148,7 +148,7 @@ FIRST = {
     "inverse_gamma": lambda ds: described(ds.InverseGammaWithSoftplusAlphaBeta(alpha=SCALE, beta=LOC), SCALE),
     "laplace": lambda ds: described(ds.LaplaceWithSoftplusScale(LOC, LOC), SCALE),
     "poisson": lambda ds: described(ds.Poisson(lam=SCALE), COUNTS, "", False),
-    "student": lambda ds: described(ds.StudentTWithAbsDfSoftplusSigma(df=3.0, mu=LOC, sigma=LOC), SCALE, "", False),
+    "student": lambda ds: described(ds.StudentTWithAbsDfSoftplusSigma(df=3.0, mu=LOC, sigma=LOC), SCALE),
     "uniform": lambda ds: described(ds.Uniform(a=LOC, b=SCALE), CHANCES),
     "diagonal": lambda ds: described(ds.MultivariateNormalDiag(LOC, SCALE, False), SCALE, "variance sigma_det"),
     "softplus_diagonal": lambda ds: described(ds.MultivariateNormalDiagWithSoftplusStDev(LOC, diag_stdev=LOC), LOC),
@@ -182,7 +182,7 @@ def first_attributes():
 def first_helpers():
     ds = tf.contrib.distributions
     matrix, util = ds.operator_pd_full.OperatorPDFull(COVARIANCE), ds.distribution_util
-    run(util.assert_close(1.0, 1.0))
+    run([util.assert_close(1.0, 1.0), util.assert_integer_form(COUNTS), util.assert_symmetric(COVARIANCE)])
 
     class Own(ds.Distribution):
         def __init__(self):
@@ -202,10 +202,57 @@ def first_helpers():
 
     return (
         matrix.log_det(), matrix.solve(FACTOR), matrix.sqrt_matmul(FACTOR), matrix.inv_quadratic_form_on_vectors(LOC),
+        ds.operator_pd_cholesky.OperatorPDCholesky(LOWER).to_dense(), util.log_combinations(3.0, COUNTS),
+        util.pick_vector(False, [1], [2, 3]), util.rotate_transpose(FACTOR, 1), util.gen_new_seed(1, "salt"),
         util.fill_lower_triangular(tensor(6)), util.get_logits_and_prob(p=CHANCES),
         ds.bijector.ScaleAndShift(1.0, 2.0).forward(LOC), ds.bijector.ScaleAndShift(LOC, LOWER, 1).inverse(SCALE),
         Own().batch_shape(), Own().get_batch_shape().as_list(), Own().is_continuous, Own().is_reparameterized,
     )  # fmt: skip
+
+
+@probe("1.4", "1.15")
+def plain_and_softplus_families():
+    ds = tf.contrib.distributions
+    families = [
+        ds.Chi2(SCALE), ds.Exponential(SCALE), ds.ExponentialWithSoftplusRate(LOC), ds.Gamma(SCALE, COUNTS),
+        ds.GammaWithSoftplusConcentrationRate(LOC, SCALE), ds.InverseGamma(SCALE, COUNTS), ds.StudentT(3.0, LOC, SCALE),
+        ds.StudentTWithAbsDfSoftplusScale(-3.0, LOC, LOC), ds.BetaWithSoftplusConcentration(LOC, SCALE),
+        ds.normal_conjugates_known_scale_posterior(ds.Normal(LOC, SCALE), tf.constant(2.0), tf.constant(1.0), 3),
+        ds.normal_conjugates_known_scale_predictive(ds.Normal(LOC, SCALE), tf.constant(2.0), tf.constant(1.0), 3),
+    ]  # fmt: skip
+    kinds = [family.reparameterization_type for family in (ds.Logistic(LOC, SCALE), ds.Poisson(SCALE))]
+    flags = kinds == [ds.FULLY_REPARAMETERIZED, ds.NOT_REPARAMETERIZED], isinstance(kinds[0], ds.ReparameterizationType)
+    return run([family.log_prob(CHANCES) for family in families]), flags
+
+
+@probe("1.4", "1.15")
+def own_distribution():
+    ds = tf.contrib.distributions
+
+    class Shifted(ds.ConditionalDistribution):
+        def __init__(self):
+            super(Shifted, self).__init__(tf.float32, ds.NOT_REPARAMETERIZED, False, True)
+
+        def _log_prob(self, x, by):
+            return by - x
+
+    ds.RegisterKL(Shifted, ds.Logistic)(lambda first, second, name=None: second.loc)
+    return Shifted().log_prob(LOC, by=1.0), ds.kl_divergence(Shifted(), ds.Logistic(LOC, SCALE))
+
+
+@probe("1.4", "1.15")
+def unknown_batch_size():
+    """As in a variational autoencoder, or a policy."""
+    from tensorflow.contrib.distributions.python.ops import mvn_diag
+
+    ds, loc = tf.contrib.distributions, tf.placeholder(tf.float32, [None, 2])
+    vector = mvn_diag.MultivariateNormalDiag(loc, tf.exp(loc))
+    mixture = ds.Mixture(ds.Categorical(loc), [vector, ds.MultivariateNormalDiag(-loc)])
+    sample = vector.sample(seed=3)
+    loss = ds.kl_divergence(vector, ds.MultivariateNormalDiag(tf.zeros(2))) - ds.Independent(
+        ds.Bernoulli(sample), 1).log_prob([1, 0]) - mixture.log_prob(sample)  # fmt: skip
+    shapes = [x.get_shape().as_list() for x in (sample, mixture.sample(3), vector.log_prob(loc), vector.mean())]
+    return shapes, run([loss, tf.gradients(loss, loc)], {loc: [LOC, SCALE, CHANCES]})
 
 
 @probe("1.4", "1.15")
@@ -239,6 +286,7 @@ BIJECTORS = {
     "operator": lambda b: mapped(b.AffineLinearOperator(LOC, diagonal(SCALE)), SCALE),
     "softmax": lambda b: mapped(b.SoftmaxCentered(), LOC),
     "outer": lambda b: mapped(b.CholeskyOuterProduct(), [LOWER], 2),
+    "centered": lambda b: mapped(b.SigmoidCentered(), LOC) if before("1.8") else None,
     "chain": lambda b: mapped(b.Chain([b.Exp(), b.Softplus()]), LOC),
     "inline": lambda b: mapped(
         b.Inline(tf.exp, tf.log, lambda y: -tf.log(y), lambda x: x,

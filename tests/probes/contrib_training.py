@@ -108,6 +108,23 @@ def segments_carry_state():
         return [run(fetches) for _ in range(5)]
 
 
+@probe("1.4", "1.15")
+def state_saver_by_hand():
+    training = tf.contrib.training
+    saver = training.SequenceQueueingStateSaver(1, 2, 3, "key", {"x": tf.range(4)}, {}, {"s": tf.constant(1.0)})
+    batch = saver.next_batch
+    step = [batch.sequences["x"], batch.length, batch.state("s"), batch.save_state("s", batch.state("s") * 2)]
+    run(saver.prefetch_op)
+    return isinstance(batch, training.NextQueuedSequenceBatch), run(step), run(step)
+
+
+@probe("1.4", "1.15")
+def gradient_helpers():
+    training, pairs = tf.contrib.training, [(tensor(3), tf.Variable(tensor(3), name="w"))]
+    summaries = [summary.op.name for summary in training.add_gradients_summaries(pairs)]
+    return summaries, training.clip_gradient_norms_fn(0.1)(pairs)[0][0], training.get_or_create_eval_step().op.name
+
+
 @probe(*ERAS)
 def samplers():
     ids = tf.range(6)
@@ -210,7 +227,11 @@ def vocabularies():
     with open("two words.txt", "wb") as file:
         file.write(b"a\r\nb\r\n")
     hashed = lookup.HashTable(lookup.TextFileIdTableInitializer("two words.txt"), -1)
+    lines = lookup.TextFileIndex.WHOLE_LINE, lookup.TextFileIndex.LINE_NUMBER
+    reader = lookup.TextFileInitializer("two words.txt", tf.string, lines[0], tf.int64, lines[1], name="reader")
+    assert isinstance(reader, lookup.TableInitializerBase) and isinstance(lookup.FastHashSpec, lookup.HasherSpec)
     forward = [
+        lookup.HashTable(reader, 5),
         lookup.index_table_from_file("two words.txt", 3),
         lookup.string_to_index_table_from_file("two words.txt", default_value=9),
         lookup.index_table_from_tensor(

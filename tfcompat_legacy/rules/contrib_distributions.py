@@ -6,7 +6,7 @@ from typing import Any
 
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import absent, fallback, keywords, provides, rename, supply
+from tfcompat_legacy.runtime.table import absent, clue, fallback, keywords, provides, rename, supply
 
 _HERE = "tf.contrib.distributions"
 _OURS = "tfcompat_legacy.contrib.distributions"
@@ -27,6 +27,7 @@ for _old, _new in {
     "bijector": "bijectors",
 }.items():
     rename(f"{_HERE}.{_old}", f"{_HERE}.{_new}")
+rename("tf.python.ops.distributions.transformed_distribution", _HERE)
 rename("tf.distributions.bijectors", f"{_HERE}.bijectors")
 for _name in ("Bijector", "Identity"):
     rename(f"tf.distributions.bijectors.{_name}", f"{_HERE}.bijectors.{_name}")
@@ -56,6 +57,9 @@ for _kept, _removed, _renamed in (
 ):  # fmt: skip
     _names = [f"tf.distributions.{name}" for name in _kept.split()] + [f"{_HERE}.{name}" for name in _removed.split()]
     keywords(" ".join(_names), **_renamed)
+    if not {"reduce_batch_ndims", "quadrature_polynomial_degree"} & _renamed.keys():
+        clue(" ".join(_names), "Gives a distribution the parameter names of 1.0.", "-1.0",
+             when=lambda use, old=_renamed: old.keys() & use.keywords.keys())  # fmt: skip
 
 absent(f"{_HERE}.estimator_head_distribution_regression", "a model_fn whose loss is -distribution.log_prob(labels)")
 
@@ -68,7 +72,7 @@ def kl(dist_a: Any, dist_b: Any, allow_nan_stats: bool | None = None, name: str 
     return tf.distributions.kl_divergence(dist_a, dist_b, lenient, name)
 
 
-@fallback("distribution-modules", f"{_HERE}.python.ops*", modern="the same name in tensorflow_probability")
+@fallback("distribution-modules", f"{_HERE}.python.ops {_HERE}.python.ops.*", modern="tensorflow_probability")
 def in_package(module: str, name: str) -> Any:
     """Each distribution and bijector had a module of its own, such as `python.ops.normal`."""
     from tfcompat_legacy.runtime import overlay
