@@ -68,9 +68,14 @@ def run(fetches, feed_dict=None):
 def initialize(pin=True):
     """Initialize everything. Pinned, the trainable variables get fixed values, in the order they were made."""
     run([tf.global_variables_initializer(), tf.local_variables_initializer()])
-    for index, variable in enumerate(tf.trainable_variables() if pin else []):
-        values = array(*variable.get_shape().as_list(), seed=index + 1) / 2
-        run(variable.initializer, {variable.initializer.inputs[1]: values})
+    pinned = tf.trainable_variables() if pin else []
+    values = [array(*variable.get_shape().as_list(), seed=index + 1) / 2 for index, variable in enumerate(pinned)]
+    starts = [variable.initializer.inputs[1] for variable in pinned]
+    if len(set(starts)) == len(starts):
+        run([variable.initializer for variable in pinned], dict(zip(starts, values)))
+        return
+    for variable, start, value in zip(pinned, starts, values):  # some share their initial value
+        run(variable.initializer, {start: value})
 
 
 def variables():
@@ -105,6 +110,9 @@ def plain(value):
 
 def observe(function):
     """The result of one probe, run in a graph and a session of its own."""
-    with tf.Graph().as_default(), tf.Session():
+    config = tf.ConfigProto()
+    if hasattr(getattr(config.graph_options, "rewrite_options", None), "disable_meta_optimizer"):
+        config.graph_options.rewrite_options.disable_meta_optimizer = True  # it takes most of a small run's time
+    with tf.Graph().as_default(), tf.Session(config=config):
         np.random.seed(0)
         return plain(function())

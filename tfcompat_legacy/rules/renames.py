@@ -58,3 +58,8 @@ keywords(
     "tf.nn.rnn_cell.BasicLSTMCell tf.nn.rnn_cell.BasicRNNCell tf.nn.rnn_cell.GRUCell tf.nn.rnn_cell.LSTMCell",
     input_size=None,
 )
+
+rename("tf.contrib.util.constant_value", "tf.get_static_value")
+rename("tf.contrib.util.make_ndarray", "tf.make_ndarray")
+rename("tf.contrib.util.make_tensor_proto", "tf.make_tensor_proto")
+rename("tf.contrib.staging.StagingArea", "tf.python.ops.data_flow_ops.StagingArea")

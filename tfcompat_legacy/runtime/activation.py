@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from _thread import RLock  # type: ignore[attr-defined]
+from functools import cache
 
 from tfcompat_legacy.host.python2 import loading
 from tfcompat_legacy.runtime import callers, imports, late, target
@@ -13,6 +14,7 @@ _lock = RLock()
 _started = False
 
 
+@cache  # once, however often the package is loaded
 def switch_on() -> None:
     os.environ["TF_USE_LEGACY_KERAS"] = "1"  # tf.layers and the RNN cells live in Keras 2
     callers.treat_as_legacy(*os.environ.get("TFCOMPAT_LEGACY_PACKAGES", "").replace(",", " ").split())

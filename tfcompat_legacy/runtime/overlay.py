@@ -36,13 +36,14 @@ def _is_tensorflow(name: str) -> bool:
 class Overlay(ModuleType):
     """A module whose attributes resolve on first use. `real` is None for one that no longer exists."""
 
-    __slots__ = ("_tfcompat_name", "_tfcompat_real", "_tfcompat_cached")
+    __slots__ = ("_tfcompat_name", "_tfcompat_real", "_tfcompat_cached", "_tfcompat_replaced")
 
     def __init__(self, name: str, real: ModuleType | None) -> None:
         super().__init__(import_name(name))
         object.__setattr__(self, "_tfcompat_name", name)
         object.__setattr__(self, "_tfcompat_real", real)
         object.__setattr__(self, "_tfcompat_cached", {})
+        object.__setattr__(self, "_tfcompat_replaced", {})
         spec = ModuleSpec(self.__name__, None, is_package=True)
         vars(self).update(__spec__=spec, __package__=self.__name__, __path__=[])
         if origin := sys.modules.get(self.__name__, real):
@@ -60,19 +61,25 @@ class Overlay(ModuleType):
         return value
 
     def __setattr__(self, attribute: str, value: Any) -> None:
-        name = f"{self._tfcompat_name}.{attribute}"
-        # A name that a rule changes is the overlay's own, so that mock.patch never puts a wrapper in the real module.
-        if self._tfcompat_is_live() and _find(name) is getattr(self._tfcompat_real, attribute, _NOTHING):
-            setattr(self._tfcompat_real, attribute, value)
-            _resolved.pop(name, None)
-            vars(self).pop(attribute, None)
-        else:
-            vars(self)[attribute] = value
+        real, replaced = self._tfcompat_real, self._tfcompat_replaced
+        if self._tfcompat_is_live() and attribute not in replaced:
+            original = getattr(real, attribute, _NOTHING)
+            # A name that a rule changes is the overlay's own, so that no wrapper ends up in the real module.
+            if _find(f"{self._tfcompat_name}.{attribute}") is original:
+                replaced[attribute] = original
+        if attribute in replaced:
+            setattr(real, attribute, value)
+        vars(self)[attribute] = value
 
     def __delattr__(self, attribute: str) -> None:
-        if self._tfcompat_is_live() and f"{self._tfcompat_name}.{attribute}" not in _resolved:
-            delattr(self._tfcompat_real, attribute)
+        """Undo an assignment, which is how mock.patch and monkeypatch restore what they found."""
         vars(self).pop(attribute, None)
+        if attribute in self._tfcompat_replaced:
+            original = self._tfcompat_replaced.pop(attribute)
+            if original is _NOTHING:
+                delattr(self._tfcompat_real, attribute)
+            else:
+                setattr(self._tfcompat_real, attribute, original)
 
     def __dir__(self) -> list[str]:
         name, real = self._tfcompat_name, self._tfcompat_real
@@ -97,6 +104,8 @@ class Overlay(ModuleType):
         candidates = set(dir(self))
         if self._tfcompat_real is not None and not _is_tensorflow(name):
             candidates = {*getattr(self._tfcompat_real, "__all__", candidates), *table.namespaces().get(name, ())}
+        if name.startswith("tf.contrib."):
+            candidates |= history.children(name)
         if name == "tf":  # removed packages load only when named
             candidates -= {"estimator", "examples", "models", "python", "core", "tools", "compiler"}
         return sorted(child for child in candidates if not child.startswith("_") and hasattr(self, child))
@@ -211,6 +220,11 @@ def _overlay(name: str, real: ModuleType | None) -> Overlay:
         _overlays[name] = Overlay(name, real)
     object.__setattr__(_overlays[name], "_tfcompat_real", real)
     return _overlays[name]
+
+
+def has_resolved(name: str) -> bool:
+    """Whether the old program has been given `name`, a name with a rule, since the target was chosen."""
+    return name in _resolved
 
 
 def exists_only_here(module: Any) -> bool:
