@@ -30,7 +30,7 @@ def test_a_gpu_pin_runs_with_one_warning(device):
         session.run(tf.global_variables_initializer())
         assert session.run(total) == 3
     assert [(warning.category, warning.filename) for warning in given] == [(DeviceWarning, __file__)]
-    assert "GPU" in total.device and not config.allow_soft_placement
+    assert "GPU" in total.device.upper() and not config.allow_soft_placement
 
 
 def has_gpu_kernel(op):
@@ -66,7 +66,9 @@ def recurrent(cell, dtype=tf.float32):
 
 # Each call that a rule builds from other ops than modern TensorFlow does.
 REBUILT = {
-    "add": lambda: [tf.add(x, x) + x for x in (ones(dtype=dtype) for dtype in (tf.half, tf.float32, tf.float64, tf.int64))],
+    "add": lambda: [
+        tf.add(x, x) + x for x in (ones(dtype=dtype) for dtype in (tf.half, tf.float32, tf.float64, tf.int64))
+    ],
     "div": lambda: [tf.div(x, x) // x for x in (ones(dtype=tf.int32), ones(dtype=tf.int64), ones())],
     "mod": lambda: tf.mod(ones(dtype=tf.int32), 3) % 2,
     "dropout": lambda: tf.nn.dropout(ones(2), ones()),

@@ -43,7 +43,13 @@ def test_lenient_habits(command_line):
     flags.DEFINE_bool("train", True, "")
     flags.DEFINE_boolean("shuffle", True, "")
     values = flags.FLAGS
-    assert (values.rate, values.log_dir, values.sizes, values.train, values.shuffle) == (0.5, "runs", [2, 3], False, False)
+    assert (values.rate, values.log_dir, values.sizes, values.train, values.shuffle) == (
+        0.5,
+        "runs",
+        [2, 3],
+        False,
+        False,
+    )
     values.extra = 7
     assert values.extra == 7 and not hasattr(values, "never_defined")
     assert values._parse_flags() == ["-f", "kernel.json"]

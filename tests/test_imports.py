@@ -195,3 +195,12 @@ def test_imported_late_it_mends_modules_and_names_the_rest(tmp_path):
     done = python(write(tmp_path, {"train.py": source, "model.py": "import tensorflow as tf"}))
     assert done.stdout == "(1, 2, 2) tf_keras\n"
     assert "train.py:6: LateImportWarning" in done.stderr and "__main__ keeps TensorFlow 2's concat." in done.stderr
+
+
+def test_pickles_that_name_moved_modules_load():
+    import numpy as np
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delitem(sys.modules, "numpy.core.multiarray", raising=False)
+        assert pickle.loads(b"cnumpy.core.multiarray\nndarray\n.") is np.ndarray
+    assert pickle.loads(b"ctensorflow.examples.tutorials.mnist.input_data\nDataSet\n.").__name__ == "DataSet"

@@ -63,7 +63,9 @@ def test_a_cut_off_download_leaves_nothing_and_can_be_retried(mirror, tmp_path):
     assert read(tmp_path).test.num_examples == 2
 
 
-@pytest.mark.parametrize(("damage", "cause"), [(lambda f: f.write_bytes(b"<html>"), "checksum"), (lambda f: f.unlink(), "404")])
+@pytest.mark.parametrize(
+    ("damage", "cause"), [(lambda f: f.write_bytes(b"<html>"), "checksum"), (lambda f: f.unlink(), "404")]
+)
 def test_a_bad_download_leaves_nothing(mirror, tmp_path, damage, cause):
     damage(mirror.folder / FIRST_FILE)
     with pytest.raises(OSError, match=f"{cause}.*put the file at"):

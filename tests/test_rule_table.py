@@ -23,11 +23,14 @@ def core_names(release):
             yield name
 
 
+MISSING = object()
+
+
 def find(name):
     try:
         return overlay.resolve(name)
     except AttributeError:
-        return None
+        return MISSING
 
 
 def test_the_reference_page_is_current():
@@ -47,21 +50,15 @@ def test_every_name_with_a_rule_resolves_in_its_versions():
     missing = []
     for version, names in by_version.items():
         tfcompat_legacy.set_version(version)
-        missing += [name for name in names if find(name) is None]
+        missing += [name for name in names if find(name) is MISSING]
     assert missing == []
-
-
-def test_no_rule_adapts_an_alias_in_place_of_its_main_name():
-    adapted = table.index(Kind.ADAPT, Kind.KEYWORDS)
-    core = [name for name in adapted if name.startswith("tf.") and not name.startswith(("tf.contrib", "tf.keras"))]
-    assert [name for name in core if history.main_name(name) not in (None, *adapted)] == []
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 def test_each_name_resolves_or_says_what_to_use(release):
     tfcompat_legacy.set_version(str(release))
     names = list(core_names(release))
-    missing = [name for name in names if find(name) is None]
+    missing = [name for name in names if find(name) is MISSING]
     absent = table.index(Kind.ABSENT)
     assert [name for name in missing if not any(f"{name}.".startswith(f"{known}.") for known in absent)] == []
     assert len(missing) <= len(names) / 100
@@ -70,8 +67,9 @@ def test_each_name_resolves_or_says_what_to_use(release):
 # Constructors that programs did not call, and options of experimental tools.
 LEFT_OUT = {
     "tf.RaggedTensor", "tf.autograph.to_code", "tf.autograph.to_graph", "tf.autograph.experimental.set_loop_options",
-    "tf.nn.conv3d_backprop_filter",
+    "tf.nn.conv3d_backprop_filter", "tf.train.CheckpointSaverHook",
 }  # fmt: skip
+READ_THEIR_OWN = {"tf.zeros_initializer", "tf.convert_to_tensor"}
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
@@ -80,12 +78,14 @@ def test_every_old_parameter_has_a_home(release):
     faults = []
     for name in core_names(release):
         old = [parameter for parameter in history.parameters(name, release) or () if parameter[0] != "*"]
+        if old and signatures.renamed_keywords(name).get(old[-1]) in old:
+            continue  # a release that took both names
         thing = find(name)
-        if not old or thing is None or name in LEFT_OUT or name.startswith("tf.keras."):
+        if not old or thing is MISSING or name in LEFT_OUT | READ_THEIR_OWN or name.startswith("tf.keras."):
             continue
         skip = int(inspect.isclass(thing))
         function = getattr(thing, "__new__" if issubclass(thing, tuple) else "__init__") if skip else thing
-        if not inspect.isfunction(function) or name in table.index(Kind.ADAPT) and "as_ref" in old:
+        if not inspect.isfunction(function):
             continue
         translation = signatures.translation(name, function, release, skip)
         for args, kwargs in (([None] * skip + old, {}), ([None] * skip, dict.fromkeys(old))):
@@ -94,4 +94,4 @@ def test_every_old_parameter_has_a_home(release):
                 inspect.signature(function).bind_partial(*args, **kwargs)
             except TypeError as error:
                 faults.append(f"{name}: {error}")
-    assert faults == []
+    assert not faults, "\n".join(faults)

@@ -69,7 +69,11 @@ def test_endings(tmp_path, source):
 
 @pytest.mark.parametrize(
     "content",
-    [b"\xef\xbb\xbfprint(ascii('\xc3\xa9'))\r\n", b"# coding: latin-1\nprint(ascii('\xe9'))", b"print(ascii('\xc3\xa9'))\r"],
+    [
+        b"\xef\xbb\xbfprint(ascii('\xc3\xa9'))\r\n",
+        b"# coding: latin-1\nprint(ascii('\xe9'))",
+        b"print(ascii('\xc3\xa9'))\r",
+    ],
 )
 def test_encodings_and_line_ends(tmp_path, content):
     (tmp_path / "train.py").write_bytes(content)
@@ -80,7 +84,9 @@ def test_ctrl_c(tmp_path):
     script = write(tmp_path, {"train.py": "import time\nprint('ready', flush=True)\ntime.sleep(60)"})
     command = [sys.executable, "-m", "tfcompat_legacy", "run", script]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options) as process:
+    with subprocess.Popen(
+        command, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), **options
+    ) as process:
         process.stdout.readline()
         process.send_signal(signal.SIGINT)
         report = process.communicate(timeout=30)[1]
@@ -123,7 +129,11 @@ def test_bad_commands_get_one_line(tmp_path, arguments, env, message):
 
 @pytest.mark.parametrize(
     ("options", "env", "version"),
-    [([], {}, "0.12"), ([], {"TFCOMPAT_VERSION": "1.4.0"}, "1.4"), (["--tf-version=1.1"], {"TFCOMPAT_VERSION": "1.4"}, "1.1")],
+    [
+        ([], {}, "0.12"),
+        ([], {"TFCOMPAT_VERSION": "1.4.0"}, "1.4"),
+        (["--tf-version=1.1"], {"TFCOMPAT_VERSION": "1.4"}, "1.1"),
+    ],
 )
 def test_where_the_version_comes_from(tmp_path, options, env, version):
     source = "import tfcompat_legacy\nprint(tfcompat_legacy.get_version())\nunused = lambda: tf.mul(1, 2)"

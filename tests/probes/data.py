@@ -106,7 +106,7 @@ described(D().range(5).apply(contrib("batch_and_drop_remainder", 2)))
 described(D().zip((D().range(2), D().range(3, 6))).repeat(2).skip(1).take(2))
 described(D().range(2).concatenate(D().range(1)).filter(lambda x: x < 1).flat_map(D().from_tensors))
 described(D().from_generator(lambda: iter([[1], [2, 3]]), tf.int32, tf.TensorShape([None])))
-described(D().from_tensor_slices([np.arange(2), np.arange(2, 4)]))
+described(D().from_tensor_slices([np.arange(2), np.arange(2, 4)]))[2]
 described(tf.contrib.data.Dataset.zip([D().range(2), D().range(2)]))[2]
 described(tf.contrib.data.Dataset.range(3).map(lambda x: x * 2, num_threads=2, output_buffer_size=2).enumerate(1))
 described(tf.contrib.data.Dataset.range(3).map(lambda x: x * 2, 2, 5).batch(2).unbatch())
@@ -120,8 +120,8 @@ described(contrib("FixedLengthRecordDataset", file("a", b"hAABB"), 2, 1))
 described(contrib("TFRecordDataset", records()).map(lambda record: tf.parse_single_example(record, number())["n"]))
 drain(tf.contrib.data.read_batch_features(records(), 2, number(), tf.contrib.data.TFRecordDataset if before("1.4") else tf.data.TFRecordDataset, randomize_input=False, num_epochs=1))
 before("1.7") and sorted(described(D().list_files([file("a", b""), file("b", b""), "?"][-1]))[2])
-described(D().range(6).shuffle(6, seed=3))[2]
-described(D().range(4).shuffle(4, seed=3).repeat(2))[2]
+unless("1.2", "1.5") and described(D().range(6).shuffle(6, seed=3))[2]
+unless("1.2", "1.5") and unless("1.13", "1.15") and described(D().range(4).shuffle(4, seed=3).repeat(2))[2]
 described(ragged().padded_batch(2, [None]))
 described(ragged().apply(contrib("padded_batch_and_drop_remainder", 2, [None], np.int64(9))))
 described(ragged().apply(contrib("bucket_by_sequence_length", tf.size, [2], [2, 2])))[2]

@@ -16,6 +16,7 @@ NAMES = {
     "moving_averages": "tensorflow.python.training.moving_averages:",
     "ops": "tensorflow.python.framework.ops:",
     "resources": "tensorflow.python.ops.resources:",
+    "StagingArea": "tensorflow.python.ops.data_flow_ops:StagingArea",
     "slot_creator": "tensorflow.python.training.slot_creator:",
     "ResourceVariable": "tensorflow.python.ops.resource_variable_ops:BaseResourceVariable",
     "LayerV1": "tf_keras.src.engine.base_layer_v1:Layer",

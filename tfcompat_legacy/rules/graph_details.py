@@ -11,6 +11,7 @@ from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, evidence, patches
+from tfcompat_legacy.runtime.versions import span_of
 
 
 def _are_float_tensors(x: Any, y: Any, name: Any = None) -> bool:
@@ -40,9 +41,16 @@ def overrides_add(use: Use) -> str | None:
     return "-1.14" if re.search("""["']Add["']""", use.source.text[use.end : use.end + 200]) else None
 
 
-@patches("case-sensitive-names", "tf.Graph.unique_name", versions="-1.8", everyone=True, modern="explicit names")
+def _may_be_before_1_9(*args: Any, **kwargs: Any) -> bool:
+    """Most programs that could be from before 1.9 are, and their checkpoints hold these names."""
+    return target.may_be_within(span_of("-1.8"))
+
+
+@patches(
+    "case-sensitive-names", "tf.Graph.unique_name", when=_may_be_before_1_9, everyone=True, modern="explicit names"
+)
 def unique_with_case(_: Callable[..., str], graph: Any, name: str, mark_as_used: bool = True) -> str:
-    """Names that differ in case are different names: `Add` after `add` is not `Add_1`."""
+    """Unless the program is surely from 1.9 or later, names that differ in case are different names: `Add` after `add` is not `Add_1`."""
     full_name = f"{graph._name_stack}/{name}" if graph._name_stack else name
     counts = graph._names_in_use  # by lower-case name; "=" marks the exact names, which are kept beside those
 
@@ -108,3 +116,16 @@ def _noise_shape(x: Any, given: Any) -> Any:
         return given
     sizes = [tf.dimension_value(size) for size in given]
     return [tf.shape(x)[axis] if size is None else size for axis, size in enumerate(sizes)]
+
+
+@adapts(
+    "transposed-shape", "tf.nn.conv2d_transpose tf.nn.conv3d_transpose tf.nn.conv2d_backprop_input", modern="set_shape"
+)
+def with_given_shape(convolve: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """A transposed convolution's static shape is the `output_shape` given, batch size included."""
+    output = convolve(*args, **kwargs)
+    if not tf.executing_eagerly():
+        sizes = tf.get_static_value(output.op.inputs[0]) if "BackpropInput" in output.op.type else None
+        if sizes is not None and min(sizes) > 0 and output.shape.is_compatible_with(sizes):
+            output.set_shape(sizes)
+    return output

@@ -51,6 +51,7 @@ keywords("tf.data.experimental.OptionalStructure", value_structure="element_spec
 keywords("tf.data.experimental.SparseTensorStructure", dense_shape="shape")
 keywords("tf.data.experimental.DatasetStructure", element_structure="element_spec")
 keywords("tf.sparse_concat", concat_dim="axis")
+keywords("tf.errors.UnknownError", error_code=None)  # the class has always fixed the code
 keywords("tf.logging.set_verbosity", verbosity="v")
 keywords("tf.random.experimental.create_rng_state", algorithm="alg")
 keywords("tf.resource_loader.readahead_file_path", unused_readahead="readahead")
@@ -62,4 +63,4 @@ keywords(
 rename("tf.contrib.util.constant_value", "tf.get_static_value")
 rename("tf.contrib.util.make_ndarray", "tf.make_ndarray")
 rename("tf.contrib.util.make_tensor_proto", "tf.make_tensor_proto")
-rename("tf.contrib.staging.StagingArea", "tf.python.ops.data_flow_ops.StagingArea")
+supply("tf.contrib.staging.StagingArea", f"{core.LOCATOR}StagingArea", summary="Moved.", modern="tf.data prefetching")

@@ -18,7 +18,7 @@ _FIRST_OPTIMIZERS = private.NAMES["first_optimizers"]
 
 def _is_standalone() -> bool:
     """Standalone Keras shares these classes, but had defaults of its own."""
-    return any(name.partition(".")[0] == "keras" for name in list(overlay._resolved))
+    return overlay.has_resolved("keras")
 
 
 def _default(method: str, parameter: str, position: int, value: Any, versions: str | None = None) -> None:

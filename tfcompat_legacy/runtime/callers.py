@@ -74,10 +74,15 @@ def principal(frame: FrameType | None) -> Namespace:
 
 
 def is_legacy_caller(frame: FrameType) -> bool:
-    """Whether the old program makes this call itself, directly or through AutoGraph or an old signature."""
-    while frame.f_back and str(frame.f_globals.get("__name__")).startswith(_GO_BETWEENS):
+    """Whether the old program makes this call itself, directly or through AutoGraph, a metaclass or an old signature."""
+    while frame.f_back and _only_passes_on(frame):
         frame = frame.f_back
     return is_legacy(frame.f_globals)
+
+
+def _only_passes_on(frame: FrameType) -> bool:
+    is_metaclass = frame.f_code.co_name == "__call__" and frame.f_code.co_varnames[:1] == ("cls",)
+    return is_metaclass or str(frame.f_globals.get("__name__")).startswith(_GO_BETWEENS)
 
 
 def call_site() -> tuple[str, int, str]:

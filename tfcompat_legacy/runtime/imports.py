@@ -92,6 +92,13 @@ def _importer(name: str, frame: FrameType | None) -> Namespace:
     return frame.f_globals
 
 
+def _register(name: str, stand_in: ModuleType) -> None:
+    try:
+        real_import_module(name)
+    except ImportError:
+        sys.modules[name] = stand_in
+
+
 def _hide_own_frame(error: BaseException) -> None:
     if error.__traceback__ is not None:
         error.__traceback__ = error.__traceback__.tb_next
@@ -106,6 +113,8 @@ def _import(name: str, globals: Any = None, locals: Any = None, fromlist: Any = 
             importer = globals if own_behalf else _importer(name, sys._getframe().f_back)
             if wants_overlay(name, importer):
                 path = import_overlay(name, importer, fromlist if is_statement and fromlist else ())
+                if fromlist == [] and name not in sys.modules:  # pickle goes on to look in sys.modules
+                    _register(name, path[-1])
                 return path[-1] if fromlist else path[0]
         return real_import(name, globals, locals, fromlist, level)
     except BaseException as error:

@@ -16,10 +16,14 @@ _API_PREFIX = r"^tensorflow(\._api\.v2)?(\.compat\.v1)*(?=\.|$)"
 _KERAS_PREFIX = r"^(keras\._tf_keras\.keras|tf_keras\.api\._v[12]\.keras|tensorflow\.keras)(?=\.|$)"
 
 
+def _is_the_programs(namespace: dict[str, Any]) -> bool:
+    return callers.is_legacy(namespace) and not callers.is_generated(namespace)
+
+
 def _program_namespaces() -> Iterator[dict[str, Any]]:
     spaces = [vars(module) for module in list(sys.modules.values()) if type(module) is ModuleType]
     spaces += [frame.f_globals for frame in callers.outward(sys._getframe())]
-    return (space for space in {id(space): space for space in spaces}.values() if callers.is_legacy(space))
+    return (space for space in {id(space): space for space in spaces}.values() if _is_the_programs(space))
 
 
 def _public_name(module: ModuleType) -> str:
