@@ -3,7 +3,6 @@ import subprocess
 import warnings
 
 import pytest
-
 import tensorflow as tf
 from tensorflow.python.framework import kernels
 

@@ -59,7 +59,7 @@ def test_folder_and_zip_file(tmp_path):
         "def f(:\n",
         "raise KeyboardInterrupt",
         "import atexit; atexit.register(print, 'at exit'); raise OSError",
-        "import sys, traceback\nsys.excepthook = lambda *error: print(len(traceback.extract_tb(error[2])))\nraise OSError",
+        "import sys\nsys.excepthook = lambda kind, error, frames: print(frames.tb_next)\nraise OSError",
     ],
 )
 def test_endings(tmp_path, source):

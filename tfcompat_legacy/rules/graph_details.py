@@ -50,7 +50,7 @@ def _may_be_before_1_9(*args: Any, **kwargs: Any) -> bool:
     "case-sensitive-names", "tf.Graph.unique_name", when=_may_be_before_1_9, everyone=True, modern="explicit names"
 )
 def unique_with_case(_: Callable[..., str], graph: Any, name: str, mark_as_used: bool = True) -> str:
-    """Unless the program is surely from 1.9 or later, names that differ in case are different names: `Add` after `add` is not `Add_1`."""
+    """Names that differ in case are different names, unless the program is surely from 1.9 or later."""
     full_name = f"{graph._name_stack}/{name}" if graph._name_stack else name
     counts = graph._names_in_use  # by lower-case name; "=" marks the exact names, which are kept beside those
 
