@@ -186,6 +186,24 @@ def pandas_methods():
 
 
 @probe("1.4")
+def pandas_chained_writes():
+    import pandas as pd
+
+    frame = pd.DataFrame({"a": [1.0, None], "b": [3, 4]})
+    frame["a"].fillna(2, inplace=True)
+    frame.b[frame.a > 1] = 5
+    frame["b"].replace(3, 6, inplace=True)
+    apart = frame["a"].copy()
+    apart[0] = 7
+    return frame.values
+
+
+@probe("1.4")
+def old_pickle():
+    return pickle.loads(b"cnumpy.core.multiarray\n_reconstruct\n.").__name__
+
+
+@probe("1.4")
 def plots_and_images():
     import matplotlib
 

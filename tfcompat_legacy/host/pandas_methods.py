@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import warnings
+import weakref
 from typing import Any
 
 import numpy as np
@@ -89,6 +92,35 @@ def _drop_with_axis_by_position() -> None:
     pd.DataFrame.drop = drop_labels
 
 
+def _write_through_columns() -> None:
+    """`frame["a"][0] = 1` and `frame["a"].fillna(0, inplace=True)` changed the frame. pandas 3 changes a copy."""
+    get_item = pd.DataFrame.__getitem__
+
+    def get_column(frame: Any, key: Any) -> Any:
+        found = get_item(frame, key)
+        if isinstance(found, pd.Series) and attributes.is_for_old_program("pandas.core.generic"):
+            vars(found)["_tfcompat_column_of"] = weakref.ref(frame), key
+        return found
+
+    def writing_through(change: Any, always: bool) -> Any:
+        @functools.wraps(change)
+        def method(series: Any, *args: Any, **kwargs: Any) -> Any:
+            owner, key = vars(series).get("_tfcompat_column_of", (lambda: None, None))
+            frame = owner() if always or kwargs.get("inplace") else None
+            is_current = frame is not None and key in frame and series.equals(get_item(frame, key))
+            result = change(series, *args, **kwargs)
+            if is_current:
+                frame[key] = series  # type: ignore[index]
+            return result
+
+        return method
+
+    pd.DataFrame.__getitem__ = get_column
+    for name in ("__setitem__", "fillna", "replace"):
+        setattr(pd.Series, name, writing_through(getattr(pd.Series, name), always=name == "__setitem__"))
+    warnings.filterwarnings("error", category=pd.errors.ChainedAssignmentError)  # the other chained writes
+
+
 def restore_methods() -> None:
     for cls in (pd.DataFrame, pd.Series):
         shared = {"as_matrix": _as_matrix, "get_values": _as_matrix, "iteritems": cls.items}
@@ -109,3 +141,5 @@ def restore_methods() -> None:
     }
     attributes.restore(pd.Series, for_series)
     _drop_with_axis_by_position()
+    if int(pd.__version__.partition(".")[0]) >= 3:
+        _write_through_columns()
