@@ -22,6 +22,7 @@ def canned(make):
 
 @probe("1.15")
 def latest_export_and_early_stop():
+    tf.summary.FileWriterCache.clear()  # it goes by path, and other probes use the same relative ones
     model = tf.estimator.add_metrics(own(save_checkpoints_steps=2), lambda labels: {"mean": tf.metrics.mean(labels)})
     stop = tf.estimator.experimental.stop_if_lower_hook(model, "loss", 9.0, run_every_secs=1e-6)
     exporter = tf.estimator.LatestExporter("latest", receiver)
