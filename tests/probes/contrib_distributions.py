@@ -318,6 +318,11 @@ def later_bijectors(case):
     return case(tf.contrib.distributions.bijectors)
 
 
+@probe("1.8", cases={name: LATER_BIJECTORS[name] for name in ("masked", "coupling")}, tolerance=5e-4)
+def early_flows(case):
+    return case(tf.contrib.distributions.bijectors)
+
+
 @probe("1.15")
 def autoregressive_masks():
     b = tf.contrib.distributions.bijectors

@@ -149,6 +149,11 @@ def local_training(kind):
     return {variable.op.name: variable for variable in tf.global_variables() + [weight]}
 
 
+@probe("1.8")
+def elastic_with_global_slots():
+    return local_training("ElasticAverage")
+
+
 @probe("0.12", "1.4", "1.15", tolerance=1e-3)
 def lbfgs():
     weight, unused, goal = tf.Variable(array(2, 2)), tf.Variable(1.0), tf.placeholder(tf.float32)

@@ -9,6 +9,7 @@ import tensorflow.compat.v1 as tf
 
 from tfcompat_legacy.contrib.opt.updates import swapped_saver
 from tfcompat_legacy.contrib.opt.wrappers import Wrapper
+from tfcompat_legacy.runtime import target
 
 _LOCAL, _GLOBAL = tf.GraphKeys.LOCAL_VARIABLES, tf.GraphKeys.GLOBAL_VARIABLES
 _CENTER = "global_center_variable"
@@ -84,12 +85,17 @@ class _LocalOptimizer(Wrapper):
 
     def _train_locally(self, pairs: list[Any]) -> Any:
         """Apply the gradients, and keep the slots that this makes on the worker."""
+        if not self._has_local_slots():
+            return self._opt.apply_gradients(pairs)
         shared = tf.get_collection_ref(_GLOBAL)
         count = len(shared)
         update = self._opt.apply_gradients(pairs)
         tf.get_collection_ref(_LOCAL).extend(shared[count:])
         del shared[count:]
         return update
+
+    def _has_local_slots(self) -> bool:
+        return target.within("1.11-")
 
     def _fetch(self, variables: list[Any]) -> Any:
         return tf.group([variable.assign(self._centers[variable].read_value()) for variable in variables])
@@ -184,8 +190,8 @@ class ModelAverageOptimizer(_LocalOptimizer):
         super().__init__(opt, num_worker, ma_custom_getter, interval_steps, use_locking, name)
         self._is_chief = is_chief
 
-    def _train_locally(self, pairs: list[Any]) -> Any:
-        return self._opt.apply_gradients(pairs)  # its slots are global variables
+    def _has_local_slots(self) -> bool:
+        return False
 
     def _exchange(self, variables: list[Any], global_step: Any) -> Any:
         if global_step is None:

@@ -64,6 +64,12 @@ class Bijector(_Modern):
     def get_inverse_event_shape(self, output_shape: Any) -> Any:
         return self.inverse_event_shape(output_shape)
 
+    def _reduce_jacobian_det_over_event(self, y: Any, log_det: Any, min_event_ndims: int, event_ndims: Any) -> Any:
+        """Since 1.9, the graph optimizer can lose a sign across a sum over no axes, so older targets omit it."""
+        if target.within("-1.8") and tf.get_static_value(event_ndims) == min_event_ndims:
+            return log_det
+        return super()._reduce_jacobian_det_over_event(y, log_det, min_event_ndims, event_ndims)
+
     def _cache(self, mapping: Any) -> None:
         """TensorFlow now compares conditions by identity, which fails where one method calls another."""
         super()._cache(mapping._replace(kwargs=self._lookup(mapping.x, mapping.y, mapping.kwargs).kwargs))
