@@ -306,9 +306,6 @@ LATER_BIJECTORS = {
     "reshape": lambda b: mapped(b.Reshape([2, 1], [2]), [LOC]),
     "triangle": lambda b: mapped(b.ScaleTriL(), tensor(3)),
     "inverse": lambda b: mapped(b.MatrixInverseTriL(), LOWER, 2),
-    "masked": lambda b: mapped(
-        b.MaskedAutoregressiveFlow(b.masked_autoregressive_default_template([4], activation=tf.tanh)), [LOC]),
-    "coupling": lambda b: mapped(b.RealNVP(1, b.real_nvp_default_template([2])), [LOC]),
     "normalization": lambda b: mapped(b.BatchNormalization(training=False), tensor(3, 1)),
 }  # fmt: skip
 
@@ -318,8 +315,16 @@ def later_bijectors(case):
     return case(tf.contrib.distributions.bijectors)
 
 
-@probe("1.8", cases={name: LATER_BIJECTORS[name] for name in ("masked", "coupling")}, tolerance=5e-4)
-def early_flows(case):
+# From 1.9, the sign of their forward Jacobians depends on the graph optimizer.
+FLOWS = {
+    "masked": lambda b: mapped(
+        b.MaskedAutoregressiveFlow(b.masked_autoregressive_default_template([4], activation=tf.tanh)), [LOC]),
+    "coupling": lambda b: mapped(b.RealNVP(1, b.real_nvp_default_template([2])), [LOC]),
+}  # fmt: skip
+
+
+@probe("1.8", cases=FLOWS, tolerance=5e-4)
+def flows(case):
     return case(tf.contrib.distributions.bijectors)
 
 
