@@ -70,7 +70,9 @@ def main(rounds: int) -> None:
         for column, (label, digits) in enumerate([("seconds", 2), ("peak MB", 0)]):
             values = {kind: [run[kind][column] for run in runs] for kind in HEADS}
             ratio = statistics.median(values["shim"]) / statistics.median(values["recipe"])
-            print(f"{label}: " + ", ".join(f"{kind} {spread(values[kind], digits)}" for kind in HEADS), f"= {ratio:.3f}x")
+            print(
+                f"{label}: " + ", ".join(f"{kind} {spread(values[kind], digits)}" for kind in HEADS), f"= {ratio:.3f}x"
+            )
         print("import tfcompat_legacy, ms:", milliseconds(rounds, IMPORT_ALONE))
         print("inference over 100 files, ms:", milliseconds(rounds, INFERENCE, hundred_files(folder)))
 

@@ -7,6 +7,7 @@ from typing import Any
 from tfcompat_legacy.restored.cell_bases import RNNCell
 from tfcompat_legacy.restored.cell_math import clipped, depth, gru_step, lstm_step, sharded_matrix
 from tfcompat_legacy.restored.linear import Linear, affine, linear
+from tfcompat_legacy.rules.rnn_cells import warn_if_cells_repeat
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
 
@@ -176,6 +177,7 @@ class MultiRNNCell(RNNCell):
     def __init__(self, cells: list[Any], state_is_tuple: bool | None = None) -> None:
         if not cells:
             raise ValueError("MultiRNNCell needs at least one cell")
+        warn_if_cells_repeat(cells)
         self._cells = cells
         self._state_is_tuple = _tuple_state(state_is_tuple)
         if not self._state_is_tuple and any(tf.nest.is_nested(cell.state_size) for cell in cells):

@@ -1,5 +1,7 @@
 """Evidence of a program's age that the names in history.tsv do not give."""
 
+import re
+
 from tfcompat_legacy.runtime.table import clue
 
 for _name in ("initialize_all_variables", "initialize_local_variables", "initialize_variables", "all_variables"):
@@ -33,3 +35,10 @@ clue("tf.python.ops.rnn_cell_impl._Linear", "Uses rnn_cell_impl._Linear.", "1.4"
 clue("tf.python.ops.rnn_cell_impl._RNNCell", "Uses rnn_cell_impl._RNNCell.", "1.0-1.1")
 clue("tf.contrib.rnn.python.ops.core_rnn_cell_impl", "Imports core_rnn_cell_impl.", "1.0-1.1")
 clue("tf.contrib.rnn.python.ops.core_rnn_cell._linear", "Uses core_rnn_cell._linear.", "1.5-")
+clue(
+    "tf.nn.dropout",
+    "Names a dropout's output `mul`.",
+    "-1.13",
+    weight=0.6,
+    when=lambda use: re.search(r"""dropout\w*/mul(:0)?["']""", use.source.text),
+)

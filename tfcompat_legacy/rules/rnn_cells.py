@@ -12,6 +12,7 @@ from tfcompat_legacy.private import rnn as private
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import evidence, fallback, patches, rename, setup, supply
+from tfcompat_legacy.runtime.versions import span_of
 
 _RESTORED = "tfcompat_legacy.restored."
 _STOCK_CELLS = ("BasicRNNCell", "GRUCell", "BasicLSTMCell", "LSTMCell")
@@ -134,6 +135,18 @@ def call_after_building(call: Callable[..., Any], cell: Any, inputs: Any, state:
         build(inputs.shape)
         cell.built = True
     return call(cell, inputs, state)
+
+
+def warn_if_cells_repeat(cells: Any) -> None:
+    if isinstance(cells, list | tuple) and len(set(map(id, cells))) < len(cells):
+        target.decide(span_of("-1.0"), "Whether the layers of MultiRNNCell([cell] * n) share their weights")
+
+
+@patches("repeated-cell", "tf.nn.rnn_cell.MultiRNNCell.__init__", modern="one cell object for each layer")
+def stack_cells(construct: Callable[..., None], stack: Any, cells: Any, *args: Any, **kwargs: Any) -> None:
+    """A cell that is stacked twice shares its weights from 1.2 on. Where the version is a guess, that is a warning."""
+    warn_if_cells_repeat(cells)
+    construct(stack, cells, *args, **kwargs)
 
 
 @evidence("repeated-cell", "tf.nn.rnn_cell.MultiRNNCell", weight=0.4)

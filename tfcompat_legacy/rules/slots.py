@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable
 from typing import Any
+from weakref import WeakSet
 
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import target
@@ -12,6 +13,7 @@ from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, patches
 
 _SLOTS = f"{core.LOCATOR}slot_creator.create_slot"
+_graphs_from_0x: WeakSet[Any] = WeakSet()
 
 
 @patches(
@@ -22,15 +24,16 @@ _SLOTS = f"{core.LOCATOR}slot_creator.create_slot"
 )
 def slot_as_plain_variable(create: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """A slot can be made while reuse is left on. Before 1.0 it is named by the name scope."""
-    if target.within("1.0-"):
-        try:
-            return create(*args, **kwargs)
-        except ValueError as error:  # so 1.x did not run this program, and 0.x did
-            if tf.get_variable_scope().reuse is not True or "does not exist" not in str(error):
-                raise
+    scope = tf.get_variable_scope()
+    if target.within("1.0-") and scope.reuse is not True:
+        return create(*args, **kwargs)
     call = inspect.signature(create).bind(*args, **kwargs)
     graph = tf.get_default_graph()
     wanted = f"{call.arguments['primary'].op.name}/{call.arguments['name']}"
+    if target.within("1.0-") and graph not in _graphs_from_0x:
+        if any(variable.op.name == f"{scope.name}/{wanted}".lstrip("/") for variable in tf.global_variables()):
+            return create(*args, **kwargs)
+        _graphs_from_0x.add(graph)  # 1.x would stop here, having no slot to reuse
     call.arguments["name"] = graph.unique_name(wanted, mark_as_used=False).rpartition("/")[2]
     with tf.variable_scope(tf.VariableScope(False, graph.get_name_scope()), auxiliary_name_scope=False):
         return create(*call.args, **call.kwargs)

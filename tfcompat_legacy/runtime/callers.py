@@ -74,7 +74,7 @@ def principal(frame: FrameType | None) -> Namespace:
 
 
 def is_legacy_caller(frame: FrameType) -> bool:
-    """Whether the old program makes this call itself, directly or through AutoGraph, a metaclass or an old signature."""
+    """Whether the old program makes this call itself, or through AutoGraph, a metaclass or an old signature."""
     while frame.f_back and _only_passes_on(frame):
         frame = frame.f_back
     return is_legacy(frame.f_globals)
