@@ -3,7 +3,7 @@
 
 import numpy as np
 import tensorflow as tf
-from probing import before, expressions, probe, run, unless  # noqa: F401
+from probing import before, expressions, probe, run
 
 
 def D():
@@ -120,8 +120,13 @@ described(contrib("FixedLengthRecordDataset", file("a", b"hAABB"), 2, 1))
 described(contrib("TFRecordDataset", records()).map(lambda record: tf.parse_single_example(record, number())["n"]))
 drain(tf.contrib.data.read_batch_features(records(), 2, number(), tf.contrib.data.TFRecordDataset if before("1.4") else tf.data.TFRecordDataset, randomize_input=False, num_epochs=1))
 before("1.7") and sorted(described(D().list_files([file("a", b""), file("b", b""), "?"][-1]))[2])
-unless("1.2", "1.5") and described(D().range(6).shuffle(6, seed=3))[2]
-unless("1.2", "1.5") and unless("1.13", "1.15") and described(D().range(4).shuffle(4, seed=3).repeat(2))[2]
+described(D().range(6).shuffle(6, seed=3))[2]
+described(D().range(4).shuffle(4, seed=3).repeat(2))[2]
+described(D().range(23).shuffle(5, seed=1).repeat(3))
+described(D().zip((ragged(), D().range(3).map(tf.as_string))).shuffle(2, seed=7).repeat(2))
+described(tf.data.Dataset.range(7).shuffle(4, 2, False).repeat(2))[2]
+[initialized(iterator) for iterator in [D().range(5).shuffle(3, seed=2).repeat(2).make_initializable_iterator()] * 2]
+described(D().range(0).shuffle(3, seed=2))
 described(ragged().padded_batch(2, [None]))
 described(ragged().apply(contrib("padded_batch_and_drop_remainder", 2, [None], np.int64(9))))
 described(ragged().apply(contrib("bucket_by_sequence_length", tf.size, [2], [2, 2])))[2]

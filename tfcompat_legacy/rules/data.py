@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.private import data as private
+from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.table import evidence, patches, setup
+from tfcompat_legacy.runtime.versions import span_of
 
 _BOTH_CLASSES = ("tf.data.Dataset", "tfcompat_legacy.private.data:DatasetV2")
 _VERSION_1_ATTRIBUTES = {
@@ -79,6 +82,37 @@ def _order_is_left_open(file_pattern: Any, shuffle: Any = None, *args: Any, **kw
 def list_files_in_order(list_files: Callable[..., Any], file_pattern: Any, shuffle: None = None, **kwargs: Any) -> Any:
     """`list_files` does not shuffle."""
     return list_files(file_pattern, False, **kwargs)
+
+
+def _seed_of(dataset: Any, buffer_size: Any, seed: Any = None, *args: Any, **kwargs: Any) -> int | None:
+    return seed if isinstance(seed, int | np.integer) and not tf.executing_eagerly() else None
+
+
+@patches(
+    "seeded-shuffle",
+    "tf.data.Dataset.shuffle",
+    when=lambda *args, **kwargs: _seed_of(*args, **kwargs) is not None,
+    modern="",
+)
+def shuffle_in_old_order(
+    shuffle: Callable[..., Any],
+    dataset: Any,
+    buffer_size: Any,
+    seed: int,
+    reshuffle_each_iteration: Any = None,
+    name: Any = None,
+) -> Any:
+    """A seeded `shuffle` has its old order: up to 1.5, and where `repeat` comes next, from 1.13."""
+    from tfcompat_legacy.restored.seeded_shuffle import shuffled
+
+    reshuffles = reshuffle_each_iteration is not False
+    in_old_order = functools.partial(shuffled, dataset, buffer_size, int(seed), reshuffles)
+    if target.decide(span_of("-1.5" if reshuffles else "-1.12"), "The order of a seeded shuffle"):
+        return in_old_order()
+    result = shuffle(dataset, buffer_size, seed, reshuffle_each_iteration, name)
+    if (reshuffles or target.within("1.13")) and not target.may_be_within(span_of("-1.12")):
+        result.repeat = lambda count=None: in_old_order().repeat(count)  # these releases fused the two
+    return result
 
 
 def _as_tuples(structure: Any) -> Any:
