@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 import tensorflow as tf
-from probing import array, probe, raises
+from probing import JPEG, array, probe, raises
 
 
 def typed(value):
@@ -223,3 +223,13 @@ def plots_and_images():
         counts = plt.hist([1, 2], 2, density=True)[0]
     plt.close(figure)
     return [pixels, is_3d, counts, np.array(Image.fromarray(RGB).resize((2, 1), Image.ANTIALIAS))]
+
+
+@probe("0.12", "1.4")
+def jpeg_pixels():
+    import scipy.misc
+
+    for name, content in (("whole file.jpg", JPEG), ("cut.jpg", JPEG[:-12])):
+        with open(name, "wb") as out:
+            out.write(content)
+    return scipy.misc.imread("whole file.jpg"), bool(raises(scipy.misc.imread, "cut.jpg"))

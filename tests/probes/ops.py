@@ -1,11 +1,9 @@
 # ruff: noqa: E501
 """Functions on every release: their names, argument orders, defaults and numbers."""
 
-import base64
-
 import numpy as np
 import tensorflow as tf
-from probing import array, expressions, run, tensor, unless  # noqa: F401
+from probing import JPEG, array, expressions, run, tensor, unless  # noqa: F401
 
 T, C = tensor, tf.constant
 
@@ -206,11 +204,4 @@ tf.nn.batch_normalization(T(1), 0.0, 1.0, 0.0, 1.0, 0.1).name
 [tf.layers.dense(T(1, 2), 1, tf.nn.relu).name, tf.layers.dense(T(1, 2), 1, name="logits").name, tf.layers.conv2d(T(1, 1, 1, 1), 1, 1).name]
 """
 
-JPEG = base64.b64decode(
-    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAMCAgMCAgMDAwMEAwMEBQgFBQQEBQoHBwYIDAoMDAsKCwsNDhIQDQ4RDgsLEBYQERMUFRUVDA8XGBYU"
-    "GBIUFRT/2wBDAQMEBAUEBQkFBQkUDQsNFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBT/wAARCAADAAQD"
-    "ASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAf/xAAgEAABAwQCAwAAAAAAAAAAAAABAgMFAAQGBwgREiJB/8QAFQEBAQAAAAAAAAAAAAAA"
-    "AAAAAwb/xAAfEQEAAgEDBQAAAAAAAAAAAAABAgQDAAURMUJSYXH/2gAMAwEAAhEDEQA/AKVxT1Him1tZXEnlEYqSvrOTfj2XU3bzHTDYQUJIaWkK"
-    "I8j7EFR+k9ClKUNzd9xr2MmLDZnGIvATkB8B1PYL1pgrll1l3Pk+9f/Z"
-)
 expressions("\n".join(part.strip() for part in (RENAMED, SIGNATURES, ARITHMETIC, IMAGES, SEEDED, NAMES)), globals())

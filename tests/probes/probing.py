@@ -1,5 +1,6 @@
 """What a probe uses. Probes run on real old TensorFlow (Python 2.7 and 3.6 too) and under the shim."""
 
+import base64
 import collections
 
 import numpy as np
@@ -7,6 +8,14 @@ import tensorflow as tf
 
 RELEASES = ["0.12"] + ["1.%d" % minor for minor in range(16)]
 PROBES = collections.defaultdict(collections.OrderedDict)
+# Three by four pixels of noise, with subsampled colour.
+JPEG = base64.b64decode(
+    "/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAMCAgMCAgMDAwMEAwMEBQgFBQQEBQoHBwYIDAoMDAsKCwsNDhIQDQ4RDgsLEBYQERMUFRUVDA8XGBYU"
+    "GBIUFRT/2wBDAQMEBAUEBQkFBQkUDQsNFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBQUFBT/wAARCAADAAQD"
+    "ASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAf/xAAgEAABAwQCAwAAAAAAAAAAAAABAgMFAAQGBwgREiJB/8QAFQEBAQAAAAAAAAAAAAAA"
+    "AAAAAwb/xAAfEQEAAgEDBQAAAAAAAAAAAAABAgQDAAURMUJSYXH/2gAMAwEAAhEDEQA/AKVxT1Him1tZXEnlEYqSvrOTfj2XU3bzHTDYQUJIaWkK"
+    "I8j7EFR+k9ClKUNzd9xr2MmLDZnGIvATkB8B1PYL1pgrll1l3Pk+9f/Z"
+)
 
 
 def probe(*versions, **options):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import threading
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ _RESAMPLING = {
     "cubic": Image.Resampling.BICUBIC,
     "lanczos": Image.Resampling.LANCZOS,
 }
+_jpeglib_lock = threading.Lock()  # its choice of library is global
 _MODES_BY_CHANNELS = {3: ("RGB", "YCbCr"), 4: ("RGBA", "CMYK")}
 
 
@@ -81,9 +84,20 @@ def fromimage(im: Image.Image, flatten: bool = False, mode: str | None = None) -
     return np.array(im)
 
 
+def _decoded_by_libjpeg_9(image: Any) -> Any:
+    """Pillow's wheels had libjpeg 9 then. Today's libjpeg-turbo upsamples colour otherwise, by up to 16 levels."""
+    import jpeglib
+
+    image.draft("RGB", (1, 1))
+    image.load()  # at an eighth of the size: Pillow refuses a damaged file, which libjpeg would only warn of
+    with _jpeglib_lock, jpeglib.version("9d"):
+        return Image.fromarray(jpeglib.read_spatial(os.fsdecode(image.filename)).spatial)
+
+
 def imread(name: Any, flatten: bool = False, mode: str | None = None) -> Any:
     with Image.open(name) as image:
-        return fromimage(image, flatten, mode)
+        is_colour_jpeg_file = image.format == "JPEG" and image.mode == "RGB" and isinstance(name, str | os.PathLike)
+        return fromimage(_decoded_by_libjpeg_9(image) if is_colour_jpeg_file else image, flatten, mode)
 
 
 def ndimage_imread(fname: Any, flatten: bool = False, mode: str | None = None) -> Any:
