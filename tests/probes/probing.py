@@ -124,5 +124,5 @@ def observe(function):
         config.graph_options.rewrite_options.disable_meta_optimizer = True  # it takes most of a small run's time
     with tf.Graph().as_default(), tf.Session(config=config):
         np.random.seed(0)
-        tf.summary.FileWriterCache.clear()
+        (tf.train.SummaryWriterCache if before("1.0") else tf.summary.FileWriterCache).clear()
         return plain(function())
