@@ -78,7 +78,7 @@ def test_every_old_parameter_has_a_home(release):
     faults = []
     for name in core_names(release):
         old = [parameter for parameter in history.parameters(name, release) or () if parameter[0] != "*"]
-        if old and signatures.renamed_keywords(name).get(old[-1]) in old:
+        if any(key in old and new in old for key, new in signatures.renamed_keywords(name).items()):
             continue  # a release that took both names
         thing = find(name)
         if not old or thing is MISSING or name in LEFT_OUT | READ_THEIR_OWN or name.startswith("tf.keras."):

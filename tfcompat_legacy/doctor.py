@@ -90,7 +90,8 @@ def examine() -> int:
     print(f"TF32: {'on' if tf.config.experimental.tensor_float_32_execution_enabled() else 'off'}")
     if gpus:
         print("Each example, on the GPU and on the CPU:")
-        return int(not all([_check(example, compare=True) for example in examples.files()]))  # noqa: C419
+        agreed = [_check(example, compare=True) for example in examples.files() if not examples.opens_a_port(example)]
+        return int(not all(agreed))
     print(f"No GPU is used: {why_no_gpu(tf.sysconfig.get_build_info())}")
     print("So nothing is compared. One example, on the CPU:")
     return int(not _check(min(examples.files(), key=lambda file: file.stat().st_size), compare=False))

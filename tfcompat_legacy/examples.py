@@ -29,6 +29,11 @@ def files() -> list[Path]:
     return sorted(Path(f.locate()).resolve() for f in installed if f.match("legacy_examples/*.py"))
 
 
+def opens_a_port(example: Path) -> bool:
+    """A train.Server takes orders from any machine that can reach it, so nothing starts one unasked."""
+    return "train.Server(" in example.read_text("utf-8")
+
+
 def result_of(example: Path, *, hide_gpus: bool) -> Any:
     env = {key: value for key, value in os.environ.items() if key != ENVIRONMENT_VARIABLE}
     if hide_gpus:

@@ -225,7 +225,7 @@ def plots_and_images():
     return [pixels, is_3d, counts, np.array(Image.fromarray(RGB).resize((2, 1), Image.ANTIALIAS))]
 
 
-@probe("0.12", "1.4")
+@probe("1.4")
 def jpeg_pixels():
     import scipy.misc
 

@@ -48,7 +48,7 @@ def sources(files: Iterable[str]) -> Iterator[Source]:
         yield source
         here = str(path.parent)
         for edit in _PATH_EDIT.findall(source.text):
-            roots += [os.path.abspath(edit), os.path.normpath(os.path.join(here, edit.lstrip("/")))]
+            roots[:0] = [os.path.abspath(edit), os.path.normpath(os.path.join(here, edit.lstrip("/")))]
         for module, member, _, _ in source.imports:
             relative = module.lstrip(".")
             parts = [part for part in [*relative.split("."), member] if part]

@@ -89,17 +89,20 @@ def _undone_on_error(cell: Any) -> Iterator[None]:
     """Forget the scope names that a failed try took, and the integer type that its layers inferred."""
     store = core.variable_scope_store()
     counts = dict(store.variable_scopes_count)
-    unbuilt = [(layer, dict(vars(layer))) for layer in _layers(cell, set()) if not layer.built]
+    unbuilt = [(layer, {name: _snapshot(value) for name, value in vars(layer).items()}) for layer in _layers(cell, set()) if not layer.built]
     try:
         yield
     except Exception:
         for layer, attributes in unbuilt:
-            if not layer.built or layer.dtype and tf.as_dtype(layer.dtype).is_integer:
-                vars(layer).clear()
-                vars(layer).update(attributes)
+            vars(layer).clear()
+            vars(layer).update(attributes)
         store.variable_scopes_count.clear()
         store.variable_scopes_count.update(counts)
         raise
+
+
+def _snapshot(value: Any) -> Any:
+    return value.copy() if type(value) in (list, dict) else value
 
 
 def _layers(owner: Any, seen: set[int]) -> Iterator[Any]:

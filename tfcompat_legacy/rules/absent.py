@@ -13,7 +13,7 @@ _CONTRIB = {
     "constrained_optimization": "the tensorflow-constrained-optimization package",
     "copy_graph graph_editor meta_graph_transform": "tf.import_graph_def with input_map=",
     "decision_trees tensor_forest": "the ydf package, or scikit-learn's forests",
-    "factorization kernel_methods linear_optimizer": "scikit-learn",
+    "kernel_methods linear_optimizer": "scikit-learn",
     "gan": "the tensorflow-gan package",
     "grid_rnn ndlstm recurrent": "tf.nn.dynamic_rnn with a cell of your own",
     "input_pipeline": "tf.data",

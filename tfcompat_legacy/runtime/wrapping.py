@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -52,11 +51,12 @@ def by_caller(legacy: Callable[..., Any], others: Callable[..., Any]) -> Callabl
 
 
 def patch(locator: str, rules: Sequence[Rule]) -> None:
+    import wrapt  # slow to import, and by now TensorFlow has done it
+
     owner_locator, _, attribute = locator.rpartition(".")
-    owner = locate(owner_locator)
+    owner, _, stored = wrapt.resolve_path(locate(owner_locator), attribute)
     original = getattr(owner, attribute)
     patched = through([rule for rule in rules if rule.everyone], original)
     if not all(rule.everyone for rule in rules):
         patched = by_caller(through(rules, original), patched)
-    is_static = isinstance(inspect.getattr_static(owner, attribute), staticmethod)
-    setattr(owner, attribute, staticmethod(patched) if is_static else patched)
+    wrapt.apply_patch(owner, attribute, staticmethod(patched) if isinstance(stored, staticmethod) else patched)
