@@ -80,3 +80,12 @@ def test_tf_keras_keeps_its_own_meaning(session):
 
     assert keras.layers.Conv2D(1, 3, 2).kernel_size == (3, 2)
     assert tf.keras.layers.Conv2D(1, 3, 2).strides == (2, 2)
+
+
+def test_empty_arrays_do_not_show_memory_that_was_freed():
+    empty = overlay.resolve("numpy.empty")
+    for shape in (7, (500, 100)):
+        np.ones(shape, np.float32)  # leaves a block of the same size for the next array
+        assert not empty(shape, dtype=np.float32).any()
+    assert empty(2, object).tolist() == [None, None]
+    assert empty((2, 3), int, "F").flags.f_contiguous

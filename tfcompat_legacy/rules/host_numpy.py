@@ -148,6 +148,16 @@ def asfarray(a: Any, dtype: Any = float) -> Any:
     return np.asarray(a, dtype if np.issubdtype(dtype, np.inexact) else float)
 
 
+@provides("numpy.empty", modern="np.zeros")
+def empty(shape: Any, dtype: Any = float, order: Any = "C", **options: Any) -> Any:
+    """Holds zeros, as large arrays did when they came from memory that the process had not used yet.
+
+    Replay buffers read rows that they never wrote. TensorFlow 2 frees large blocks as it loads, and NumPy reuses them.
+    """
+    allocate = np.empty if np.dtype(dtype).hasobject else np.zeros
+    return allocate(shape, dtype, order, **options)
+
+
 @provides("numpy.in1d", modern="np.isin")
 def in1d(ar1: Any, ar2: Any, assume_unique: bool = False, invert: bool = False) -> Any:
     """Removed."""
