@@ -6,7 +6,7 @@ _CONTRIB = {
     "all_reduce nccl distribute": "tf.distribute",
     "autograph": "tf.autograph",
     "batching": "tf.nondifferentiable_batch_function",
-    "bayesflow integrate solvers timeseries": "the tensorflow-probability package",
+    "integrate solvers timeseries": "the tensorflow-probability package",
     "bigtable cloud ffmpeg": "the tensorflow-io package",
     "coder": "the tensorflow-compression package",
     "compiler": "tf.xla.experimental",
@@ -40,6 +40,11 @@ _CONTRIB = {
 }
 for _packages, _advice in _CONTRIB.items():
     absent(" ".join(f"tf.contrib.{package}" for package in _packages.split()), _advice)
+
+_BAYESFLOW = """csiszar_divergence custom_grad entropy halton_sequence hmc layers metropolis_hastings monte_carlo
+    optimizers special_math stochastic_variables variational_inference
+    stochastic_gradient_estimators.get_vimco_advantage_fn"""
+absent(" ".join(f"tf.contrib.bayesflow.{name}" for name in _BAYESFLOW.split()), "the tensorflow-probability package")
 
 absent("tf.nn.make_all", "a literal __all__")
 absent("tf.sdca", "tf.train.sdca_optimizer")
