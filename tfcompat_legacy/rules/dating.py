@@ -42,3 +42,13 @@ clue(
     weight=0.6,
     when=lambda use: re.search(r"""dropout\w*/mul(:0)?["']""", use.source.text),
 )
+clue(
+    "tf.nn.softmax_cross_entropy_with_logits tf.nn.sparse_softmax_cross_entropy_with_logits "
+    "tf.nn.sigmoid_cross_entropy_with_logits",
+    "Names the labels and logits of a cross entropy, as 1.0 made programs do.",
+    "1.0-",
+    weight=0.4,
+    when=lambda use: {"labels", "logits"} <= use.keywords.keys(),
+)
+for _name in ("stochastic_tensor", "stochastic_graph", "stochastic_gradient_estimators"):
+    clue(f"tf.contrib.bayesflow.{_name}", f"Uses bayesflow.{_name}.", "-1.4")
