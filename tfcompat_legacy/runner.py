@@ -14,7 +14,7 @@ from typing import Any
 
 from tfcompat_legacy.host.python2 import dialect
 from tfcompat_legacy.host.python2.loading import ProgramLoader
-from tfcompat_legacy.runtime import callers, target
+from tfcompat_legacy.runtime import callers, imports, target
 
 
 class CannotRun(Exception):
@@ -127,6 +127,11 @@ def _report_from_first_frame_of(main: ModuleType) -> None:
     def trimmed(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         while traceback is not None and traceback.tb_frame.f_globals is not vars(main):
             traceback = traceback.tb_next
+        step = traceback
+        while step is not None:  # before Python 3.11, the import hook cannot take its own frame out
+            while step.tb_next is not None and step.tb_next.tb_frame.f_globals is vars(imports):
+                step.tb_next = step.tb_next.tb_next
+            step = step.tb_next
         report(kind, error.with_traceback(traceback), traceback)
 
     sys.excepthook = trimmed

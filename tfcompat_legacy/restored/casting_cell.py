@@ -89,7 +89,11 @@ def _undone_on_error(cell: Any) -> Iterator[None]:
     """Forget the scope names that a failed try took, and the integer type that its layers inferred."""
     store = core.variable_scope_store()
     counts = dict(store.variable_scopes_count)
-    unbuilt = [(layer, {name: _snapshot(value) for name, value in vars(layer).items()}) for layer in _layers(cell, set()) if not layer.built]
+    unbuilt = [
+        (layer, {name: _snapshot(value) for name, value in vars(layer).items()})
+        for layer in _layers(cell, set())
+        if not layer.built
+    ]
     try:
         yield
     except Exception:

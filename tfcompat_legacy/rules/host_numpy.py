@@ -41,7 +41,6 @@ _MOVED = {
     "numpy:vstack": "row_stack",
     "numpy.exceptions:AxisError": "AxisError",
     "numpy.exceptions:ComplexWarning": "ComplexWarning",
-    "numpy.exceptions:RankWarning": "RankWarning",
     "numpy.exceptions:VisibleDeprecationWarning": "VisibleDeprecationWarning",
     "numpy:ndim": "rank",
     "numpy:pad": "lib.pad",
@@ -50,6 +49,13 @@ _MOVED = {
 for _home, _old in _MOVED.items():
     _modern = _home.removeprefix("builtins:").replace(":", ".").rstrip(".")
     supply(" ".join(f"numpy.{name}" for name in _old.split()), _home, summary="Removed.", modern=_modern)
+
+
+@computes("numpy.RankWarning", modern="numpy.exceptions.RankWarning")
+def rank_warning() -> Any:
+    """Moved in NumPy 2."""
+    return getattr(np.exceptions, "RankWarning", None) or np.RankWarning
+
 
 supply("numpy.array", _ARRAYS + "array", modern="np.array(rows, dtype=object), np.asarray",
        summary="Ragged rows give an array of objects, and `copy=False` copies if it must.")  # fmt: skip

@@ -12,6 +12,7 @@ from tfcompat_legacy.runtime import history, table, target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.table import Kind
 from tfcompat_legacy.runtime.versions import Version
+from tfcompat_legacy.runtime.wrapping import wraps
 
 Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
@@ -70,7 +71,7 @@ def with_old_signature(name: str, thing: Any) -> Any:
         _adapt_constructor(name, thing)
     elif inspect.isfunction(thing) and (old_way := translation(name, thing, target.current())):
 
-        @functools.wraps(thing)
+        @wraps(thing)
         def translated(*args: Any, **kwargs: Any) -> Any:
             args, kwargs = old_way.apply(args, kwargs)
             return thing(*args, **kwargs)
@@ -91,7 +92,7 @@ def _adapt_constructor(name: str, cls: Any) -> None:
     if translation(name, original, target.current(), 1) is None:
         return
 
-    @functools.wraps(original)
+    @wraps(original)
     def construct(*args: Any, **kwargs: Any) -> Any:
         old_way = translation(name, original, target.current(), 1)
         if old_way and is_legacy_caller(sys._getframe(1)):

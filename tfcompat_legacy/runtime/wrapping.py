@@ -12,6 +12,16 @@ from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.table import Rule, locate
 
 
+def wraps(original: Callable[..., Any]) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """functools.wraps. AutoGraph would take the wrapper for the original's code and rewrite it, unless it is marked."""
+
+    def decorate(wrapper: Callable[..., Any]) -> Callable[..., Any]:
+        vars(functools.update_wrapper(wrapper, original))["autograph_info__"] = None
+        return wrapper
+
+    return decorate
+
+
 def _applies(rule: Rule, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     if rule.gated and not target.may_be_within(rule.span):
         return False
@@ -31,7 +41,7 @@ def through(rules: Sequence[Rule], function: Callable[..., Any]) -> Callable[...
         return function
     rule, inner = rules[-1], through(rules[:-1], function)
 
-    @functools.wraps(function)
+    @wraps(function)
     def adapted(*args: Any, **kwargs: Any) -> Any:
         if _applies(rule, args, kwargs):
             return rule.action(inner, *args, **kwargs)
@@ -43,7 +53,7 @@ def through(rules: Sequence[Rule], function: Callable[..., Any]) -> Callable[...
 def by_caller(legacy: Callable[..., Any], others: Callable[..., Any]) -> Callable[..., Any]:
     """A function that is `legacy` to the old program, and `others` to everyone else."""
 
-    @functools.wraps(others)
+    @wraps(others)
     def dispatch(*args: Any, **kwargs: Any) -> Any:
         return (legacy if is_legacy_caller(sys._getframe(1)) else others)(*args, **kwargs)
 
