@@ -225,6 +225,30 @@ def plots_and_images():
     return [pixels, is_3d, counts, np.array(Image.fromarray(RGB).resize((2, 1), Image.ANTIALIAS))]
 
 
+@probe("0.12")
+def axes_and_legends():
+    import matplotlib
+
+    matplotlib.use("Agg")
+    import matplotlib.pyplot as plt
+
+    figure, axes = plt.subplots()
+    axes.hold(True)
+    axes.set_color_cycle(["red", "blue"])
+    colors = [plt.semilogy([1, 2], basey=2, nonposy="clip", label="loss")[0].get_color() for _ in range(3)]
+    axes.set_xscale("log", basex=3)
+    axes.set_adjustable("box-forced")
+    axes.change_geometry(2, 2, 4)
+    plt.grid(b=True)
+    axes.grid(b=False, axis="x")
+    legend = axes.legend()
+    dragged = [legend.draggable(state) is not None for state in (True, None, None, False)]
+    notes = [annotate(s="best", xy=(1, 1)).get_text() for annotate in (plt.annotate, axes.annotate)]
+    bases = [float(axis.get_transform().base) for axis in (axes.xaxis, axes.yaxis)]
+    plt.close(figure)
+    return colors, dragged, notes, bases, axes.get_position(original=True).bounds
+
+
 @probe("1.4")
 def jpeg_pixels():
     import scipy.misc

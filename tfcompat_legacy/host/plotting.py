@@ -13,6 +13,13 @@ from tfcompat_legacy.host import attributes
 
 _PREAMBLES = ("pgf.preamble", "text.latex.preamble")
 _NOW_ALWAYS_ON = "text.latex.unicode"
+_SCALE = {"base": "basex basey", "subs": "subsx subsy", "nonpositive": "nonposx nonposy",
+          "linthresh": "linthreshx linthreshy"}  # fmt: skip
+_RENAMED_KEYWORDS = {  # by method of Axes: each parameter, and its old names
+    "annotate": {"text": "s"},
+    "grid": {"visible": "b"},
+    **dict.fromkeys(("semilogx", "semilogy", "set_xscale", "set_yscale"), _SCALE),
+}
 
 
 def _for_old_program(cls: Any, name: str) -> Callable[[Callable[..., Any]], None]:
@@ -41,7 +48,7 @@ def restore_settings() -> None:
 
 @functools.cache
 def restore_methods() -> None:
-    from matplotlib import axes, backend_bases, figure, style
+    from matplotlib import axes, backend_bases, figure, legend, rcsetup, style
     from matplotlib.backends import backend_agg
 
     @_for_old_program(figure.FigureBase, "gca")
@@ -57,7 +64,23 @@ def restore_methods() -> None:
     def hist(draw: Callable[..., Any], *args: Any, normed: Any = False, **kwargs: Any) -> Any:
         return draw(*args, **kwargs | {"density": bool(normed or kwargs.get("density"))})
 
-    attributes.restore(axes.Axes, {"set_axis_bgcolor": axes.Axes.set_facecolor})
+    for name, renamed in _RENAMED_KEYWORDS.items():
+        _for_old_program(axes.Axes, name)(functools.partial(_with_new_keywords, renamed))
+
+    @_for_old_program(axes.Axes, "set_adjustable")
+    def set_adjustable(set_it: Callable[..., Any], self: Any, adjustable: str, share: bool = False) -> Any:
+        return set_it(self, adjustable.removesuffix("-forced"), share)
+
+    attributes.restore(
+        axes.Axes,
+        {
+            "change_geometry": _change_geometry,
+            "hold": lambda self, b=None: hold(b),
+            "set_axis_bgcolor": axes.Axes.set_facecolor,
+            "set_color_cycle": lambda self, clist: self.set_prop_cycle(clist and rcsetup.cycler(color=clist)),
+        },
+    )
+    attributes.restore(legend.Legend, {"draggable": _draggable})
     attributes.restore(
         backend_agg.FigureCanvasAgg,
         {"tostring_rgb": lambda canvas: np.asarray(canvas.buffer_rgba())[..., :3].tobytes()},
@@ -68,6 +91,24 @@ def restore_methods() -> None:
     )
     seaborn = {name: settings for name, settings in style.library.items() if name.startswith("seaborn-v0_8")}
     style.library.update({name.replace("-v0_8", ""): settings for name, settings in seaborn.items()})
+
+
+def _with_new_keywords(renamed: dict[str, str], method: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    new_names = {old: new for new, olds in renamed.items() for old in olds.split()}
+    return method(*args, **{new_names.get(key, key): value for key, value in kwargs.items()})
+
+
+def _change_geometry(subplot: Any, numrows: int, numcols: int, num: int) -> None:
+    subplot.set_subplotspec(subplot.figure.add_gridspec(numrows, numcols)[num - 1])
+
+
+def _draggable(legend: Any, state: bool | None = None, use_blit: bool = False, update: str = "loc") -> Any:
+    return legend.set_draggable(not legend.get_draggable() if state is None else state, use_blit, update)
+
+
+def hold(b: bool | None = None) -> None:
+    if not b:
+        raise NotImplementedError("matplotlib can no longer turn hold off; call plt.cla() before each plot")
 
 
 def whole_numbers(place: tuple[Any, ...]) -> list[Any]:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime.modern import np
-from tfcompat_legacy.runtime.table import adapts, computes, locate, provides, supply
+from tfcompat_legacy.runtime.table import adapts, computes, keywords, locate, provides, supply
 
 
 @computes("pandas", modern="to_numpy(), loc, iloc, pd.concat")
@@ -84,11 +84,10 @@ def with_any_place(subplot: Callable[..., Any], *args: Any, **kwargs: Any) -> An
     return subplot(*locate(_PLOTTING + "whole_numbers")(args), **kwargs)
 
 
-@provides("matplotlib.pyplot.hold", modern="plt.cla()")
-def hold(b: bool | None = None) -> None:
-    """Plots always add to the axes now, so it can only be switched on."""
-    if not b:
-        raise NotImplementedError("matplotlib can no longer turn hold off; call plt.cla() before each plot")
+supply("matplotlib.pyplot.hold", _PLOTTING + "hold", modern="plt.cla()",
+       summary="Plots always add to the axes now, so it can only be switched on.")  # fmt: skip
+keywords("matplotlib.pyplot.annotate", s="text")
+keywords("matplotlib.pyplot.grid", b="visible")
 
 
 @computes("h5py", modern="dataset[()]")
