@@ -111,7 +111,8 @@ def test_the_line_is_the_users_inside_a_function_that_autograph_rewrites(session
 
     with pytest.warns(ArgumentOrderWarning) as given_warnings:
         tf.data.Dataset.from_tensors([1]).map(doubled)
-    assert (given_warnings[0].filename, given_warnings[0].lineno) == (__file__, doubled.__code__.co_firstlineno + 1)
+    warning = given_warnings.pop(ArgumentOrderWarning)
+    assert (warning.filename, warning.lineno) == (__file__, doubled.__code__.co_firstlineno + 1)
 
 
 @pytest.mark.filterwarnings("error::tfcompat_legacy.ArgumentOrderWarning")

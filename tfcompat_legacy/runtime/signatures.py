@@ -97,7 +97,10 @@ def _adapt_constructor(name: str, cls: Any) -> None:
         old_way = translation(name, original, target.current(), 1)
         if old_way and is_legacy_caller(sys._getframe(1)):
             args, kwargs = old_way.apply(args, kwargs)
+        if is_inherited:  # a subclass's mixins may come next
+            return super(cls, args[0]).__init__(*args[1:], **kwargs)
         return original(*args, **kwargs)
 
+    is_inherited = method == "__init__" and method not in vars(cls)
     _adapted_classes.add(cls)
     setattr(cls, method, staticmethod(construct) if method == "__new__" else construct)
