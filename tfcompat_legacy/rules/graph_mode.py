@@ -13,6 +13,7 @@ from tfcompat_legacy.runtime.table import rename, setup, supply
 
 _OLD_CALL_NOTICE = re.compile(
     r"`(tf\.(layers|nn)|layer|[Mm]odel)\.[\w.()]+` (is deprecated|will be removed)"
+    r"|tf\.(variable_)?op_scope\(.* is deprecated"
     r"|From %s: The name %s is deprecated|%s: (Using a concatenated state|The num_unit_shards)"
 )
 
