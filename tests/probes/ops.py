@@ -3,7 +3,7 @@
 
 import numpy as np
 import tensorflow as tf
-from probing import JPEG, array, expressions, run, tensor, unless  # noqa: F401
+from probing import JPEG, array, before, expressions, probe, run, tensor, unless  # noqa: F401
 
 T, C = tensor, tf.constant
 
@@ -205,3 +205,12 @@ tf.nn.batch_normalization(T(1), 0.0, 1.0, 0.0, 1.0, 0.1).name
 """
 
 expressions("\n".join(part.strip() for part in (RENAMED, SIGNATURES, ARITHMETIC, IMAGES, SEEDED, NAMES)), globals())
+
+
+@probe("0.12", "1.4")
+def negation_of_a_negation():
+    x = tf.placeholder(tf.float32, [None])
+    negate = tf.neg if before("1.0") else tf.negative
+    losses = [-between(-tf.reduce_sum(x)) for between in (tf.reduce_mean, tf.squeeze, lambda v: tf.reshape(v, []))]
+    losses.append(negate(tf.reduce_max(negate(tf.reduce_sum(x)))))
+    return [(loss.name, run([loss, tf.gradients(loss, x)], {x: [1, 2]})) for loss in losses]

@@ -129,3 +129,29 @@ def with_given_shape(convolve: Callable[..., Any], *args: Any, **kwargs: Any) ->
         if sizes is not None and min(sizes) > 0 and output.shape.is_compatible_with(sizes):
             output.set_shape(sizes)
     return output
+
+
+# Ops that the graph optimizer may find to leave their first input's values as they are.
+_SEE_THROUGH = {
+    "Identity", "StopGradient", "CheckNumerics", "Reshape", "Squeeze", "ExpandDims", "Transpose", "Cast",
+    "Mean", "Sum", "Max", "Min", "Prod",
+}  # fmt: skip
+
+
+def _negates_a_negation(x: Any, name: Any = None) -> bool:
+    if not isinstance(x, tf.Tensor) or tf.executing_eagerly() or not target.may_be_within(span_of("-1.4")):
+        return False
+    source = x.op
+    while source.type in _SEE_THROUGH:
+        source = source.inputs[0].op
+    return source.type == "Neg" and source is not x.op
+
+
+@adapts("double-negation", "tf.negative", when=_negates_a_negation, modern="x * -1")
+@patches("double-negation", "tf.Tensor.__neg__", when=_negates_a_negation, modern="x * -1")
+def negate_by_product(_: Callable[..., Any], x: Any, name: str | None = None) -> Any:
+    """`-reduce_mean(-scalar)` keeps its sign when fetched, unless the program is surely from 1.5 or later.
+
+    From 1.5 on, the graph optimizer cancels the inner negation alone when the outer one is fetched.
+    """
+    return tf.multiply(x, -1, name or "Neg")
