@@ -60,3 +60,20 @@ class AnyVersionCell(LayerCell):
             with own_scope(self, scope):
                 return self.call(inputs, state)
         return super().__call__(inputs, state, scope)
+
+
+class SizedByItsCell:
+    """For a wrapper that has the sizes and the zero state of the cell that it wraps."""
+
+    _cell: Any
+
+    @property
+    def state_size(self) -> Any:
+        return self._cell.state_size
+
+    @property
+    def output_size(self) -> Any:
+        return self._cell.output_size
+
+    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
+        return self._cell.zero_state(batch_size, dtype)

@@ -7,30 +7,19 @@ from contextlib import nullcontext
 from typing import Any
 
 from tfcompat_legacy.private import rnn as private
-from tfcompat_legacy.restored.cell_bases import AnyVersionCell, own_scope
+from tfcompat_legacy.restored.cell_bases import AnyVersionCell, SizedByItsCell, own_scope
 from tfcompat_legacy.restored.linear import linear
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
 
 
-class _Wrapper(AnyVersionCell):
+class _Wrapper(SizedByItsCell, AnyVersionCell):
     """Up to 1.1 the wrapped cell ran beside the wrapper's scope. From 1.2 it runs inside it."""
 
     def __init__(self, cell: Any, reuse: Any) -> None:
         super().__init__(_reuse=reuse)
         private.assert_like_rnncell("cell", cell)
         self._cell = cell
-
-    @property
-    def state_size(self) -> Any:
-        return self._cell.state_size
-
-    @property
-    def output_size(self) -> Any:
-        return self._cell.output_size
-
-    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
-        return self._cell.zero_state(batch_size, dtype)
 
     def __call__(self, inputs: Any, state: Any, scope: Any = None) -> Any:
         if target.within("-1.1"):

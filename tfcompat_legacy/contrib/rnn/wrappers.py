@@ -7,7 +7,7 @@ from typing import Any
 from tfcompat_legacy.contrib.rnn.base import project, tuple_state
 from tfcompat_legacy.private import rnn as private_rnn
 from tfcompat_legacy.private import sequences as private
-from tfcompat_legacy.restored.cell_bases import AnyVersionCell, LayerCell
+from tfcompat_legacy.restored.cell_bases import AnyVersionCell, LayerCell, SizedByItsCell
 from tfcompat_legacy.restored.cell_math import additive_scores, context_vector, depth
 from tfcompat_legacy.restored.linear import linear
 from tfcompat_legacy.runtime import target
@@ -71,23 +71,12 @@ class AttentionCellWrapper(AnyVersionCell):
         return output, parts if self._state_is_tuple else tf.concat(parts, 1)
 
 
-class _TransparentWrapper(LayerCell):
+class _TransparentWrapper(SizedByItsCell, LayerCell):
     """Has the sizes and the state of its cell, and no variable scope."""
 
     def __init__(self, cell: Any) -> None:
         super().__init__()
         self._cell = cell
-
-    @property
-    def state_size(self) -> Any:
-        return self._cell.state_size
-
-    @property
-    def output_size(self) -> Any:
-        return self._cell.output_size
-
-    def zero_state(self, batch_size: Any, dtype: Any) -> Any:
-        return self._cell.zero_state(batch_size, dtype)
 
 
 class HighwayWrapper(_TransparentWrapper):
