@@ -4,6 +4,14 @@ Old names are dotted, with "tf" for tensorflow: "tf.nn.rnn", "tf.python.ops.rnn_
 A rule on a name also holds for that name's aliases (see history.main_name). A *locator* points at
 a real object: "tf.stack" is in the real tensorflow.compat.v1, "package.module:Class.method" is
 anywhere else, and "package.module:" is the module itself.
+
+`check` and `fix` read the same rows. By itself, a row's name is a finding wherever the source mentions it, and
+is rewritten if the row leads to a public object. Rows that wrap a name which still exists are findings only if
+they hold for every call in their versions. Two options say more:
+
+- `fix` maps a migrate.static.calls.Call to its modern form, or to None where the call does not need the rule.
+  It calls `call.leave(reason)` where the rule is needed and no rewrite is sure to give the same result.
+- `seen` names what shows the rule in a source, where its own names do not. ".name" is that attribute of anything.
 """
 
 from __future__ import annotations
@@ -13,7 +21,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 from tfcompat_legacy.runtime import history
@@ -33,6 +41,7 @@ class Kind(Enum):
     SETUP = "setup"  # action(): runs once, when TensorFlow has loaded
     EVIDENCE = "evidence"  # action(use): the versions that this use of the name points to, or None
     ABSENT = "absent"  # not provided; `modern` says what to use
+    GENERAL = "general"  # no action: names what the runtime does by itself, for reports and findings
 
 
 class Rule(NamedTuple):
@@ -49,6 +58,9 @@ class Rule(NamedTuple):
     when: Callable[..., bool] | None = None  # picks the calls that the rule is about
     everyone: bool = False  # a patch that holds for TensorFlow's own calls too
     weight: float = 1.0  # of evidence: 1 for what other versions refused, less for a habit
+    home: str = ""  # the locator of what is supplied, if it has one
+    fix: Callable[..., Any] | None = None
+    seen: str = ""
 
 
 _rules: list[Rule] = []
@@ -92,24 +104,32 @@ def rename(old: str, new: str) -> None:
 
 
 def supply(
-    names: str, locator: str, *, summary: str, modern: str, versions: str | None = None, id: str | None = None
+    names: str,
+    locator: str,
+    *,
+    summary: str,
+    modern: str,
+    versions: str | None = None,
+    id: str | None = None,
+    **details: Any,
 ) -> None:
     """`names` are the object or module at `locator`, which loads when first touched."""
-    _add(id or _id_of(names), Kind.SUPPLY, names, versions, summary, modern, lambda: locate(locator))
+    action = partial(locate, locator)
+    _add(id or _id_of(names), Kind.SUPPLY, names, versions, summary, modern, action, home=locator, **details)
 
 
 def provides(
-    names: str, *, modern: str, versions: str | None = None, id: str | None = None
+    names: str, *, modern: str, versions: str | None = None, id: str | None = None, **details: Any
 ) -> Callable[[Function], Function]:
     """`names` are the decorated function."""
-    return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern, itself=True)
+    return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern, itself=True, **details)
 
 
 def computes(
-    names: str, *, modern: str, versions: str | None = None, id: str | None = None
+    names: str, *, modern: str, versions: str | None = None, id: str | None = None, **details: Any
 ) -> Callable[[Function], Function]:
     """`names` are what the decorated function returns when they are first touched."""
-    return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern)
+    return _decorator(id or _id_of(names), Kind.SUPPLY, names, versions, modern, **details)
 
 
 def fallback(id: str, modules: str, *, modern: str) -> Callable[[Function], Function]:
@@ -125,9 +145,10 @@ def adapts(
     versions: str | None = None,
     changes_numbers: bool = False,
     when: Callable[..., bool] | None = None,
+    **details: Any,
 ) -> Callable[[Function], Function]:
     """Wrap the functions `names` for the old program. Arguments arrive as the modern function takes them."""
-    return _decorator(id, Kind.ADAPT, names, versions, modern, changes_numbers=changes_numbers, when=when)
+    return _decorator(id, Kind.ADAPT, names, versions, modern, changes_numbers=changes_numbers, when=when, **details)
 
 
 def patches(
@@ -139,11 +160,11 @@ def patches(
     changes_numbers: bool = False,
     when: Callable[..., bool] | None = None,
     everyone: bool = False,
+    **details: Any,
 ) -> Callable[[Function], Function]:
     """Wrap methods of real classes, for the old program's own calls or for `everyone`."""
-    return _decorator(
-        id, Kind.PATCH, locators, versions, modern, changes_numbers=changes_numbers, when=when, everyone=everyone
-    )
+    details |= {"changes_numbers": changes_numbers, "when": when, "everyone": everyone}
+    return _decorator(id, Kind.PATCH, locators, versions, modern, **details)
 
 
 def keywords(names: str, **renamed: str | None) -> None:
@@ -153,9 +174,9 @@ def keywords(names: str, **renamed: str | None) -> None:
     _add(f"{_id_of(names)}-keywords", Kind.KEYWORDS, names, None, summary, modern, renamed)
 
 
-def setup(id: str, *, modern: str) -> Callable[[Function], Function]:
+def setup(id: str, *, modern: str, **details: Any) -> Callable[[Function], Function]:
     """Run the decorated function once, when the old program first imports TensorFlow."""
-    return _decorator(id, Kind.SETUP, "", None, modern)
+    return _decorator(id, Kind.SETUP, "", None, modern, **details)
 
 
 def evidence(id: str, names: str, *, weight: float = 1.0) -> Callable[[Function], Function]:
@@ -186,6 +207,15 @@ def clue(
 def absent(names: str, advice: str) -> None:
     """`names`, and all below them, are not provided. `advice` completes the sentence "Use ..."."""
     _add(_id_of(names), Kind.ABSENT, names, None, "Not provided.", advice, None)
+
+
+def general(id: str, summary: str, modern: str) -> None:
+    """Give an id to something that is done without a row for each name."""
+    _add(id, Kind.GENERAL, "", None, summary, modern, None)
+
+
+def not_seen(call: object) -> None:
+    """The `fix` of a row that only a call's values bring into play, so that the source gives no finding."""
 
 
 def locate(locator: str) -> Any:
