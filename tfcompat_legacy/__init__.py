@@ -2,6 +2,7 @@
 
 from tfcompat_legacy.runtime import activation as _activation
 from tfcompat_legacy.runtime.callers import treat_as_legacy
+from tfcompat_legacy.runtime.firing import StrictError
 from tfcompat_legacy.runtime.notices import (
     ArgumentOrderWarning,
     DeviceWarning,
@@ -17,6 +18,7 @@ __all__ = [
     "DeviceWarning",
     "LateImportWarning",
     "LegacyWarning",
+    "StrictError",
     "VersionGuessWarning",
     "get_version",
     "set_version",

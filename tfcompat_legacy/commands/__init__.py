@@ -11,7 +11,7 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn, TextIO, TypeVar
 
 PROGRAM = "tfcompat-legacy"
@@ -27,11 +27,18 @@ class CommandError(Exception):
 
 
 class Parser(argparse.ArgumentParser):
-    """A parser with one-line errors, whose description and examples keep their lines."""
+    """A parser with one-line errors, whose description and examples keep their lines.
 
-    def __init__(self, **settings: Any) -> None:
+    `prepare` rewrites the arguments first, for what argparse cannot read by itself.
+    """
+
+    def __init__(self, prepare: Callable[[list[str]], list[str]] = list, **settings: Any) -> None:
         defaults: dict[str, Any] = {"formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
         super().__init__(**defaults | settings)
+        self._prepare = prepare
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        return super().parse_known_args(self._prepare(list(sys.argv[1:] if args is None else args)), namespace)
 
     def error(self, message: str) -> NoReturn:
         sys.exit(fail(f"{message} (see {self.prog} --help)"))

@@ -7,15 +7,21 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.inference.source import Use
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import clue, evidence, provides
 from tfcompat_legacy.runtime.versions import span_of
 
 
+def _note(function: Callable[..., Any]) -> None:
+    firing.note(f"nn.{function.__name__}")
+
+
 def _logits_first(function: Callable[..., Any], rest: tuple[str, ...], args: tuple[Any, ...], **kwargs: Any) -> Any:
     """1.x refused positional arguments here, bar a leading None. So a call that has them is from 0.x."""
     names = ("_sentinel", "labels", "logits", *rest) if args and args[0] is None else ("logits", "labels", *rest)
+    if args or "targets" in kwargs:
+        _note(function)
     if "targets" in kwargs:
         kwargs["labels"] = kwargs.pop("targets")
     if len(args) > len(names) or not kwargs.keys().isdisjoint(names[: len(args)]):
@@ -49,14 +55,19 @@ def sigmoid_cross_entropy_with_logits(*args: Any, **kwargs: Any) -> Any:
 @provides("tf.nn.softmax_cross_entropy_with_logits_v2", modern=_BY_KEYWORD)
 def softmax_cross_entropy_with_logits_v2(*args: Any, _sentinel: None = None, **kwargs: Any) -> Any:
     """Up to 1.12 its first parameter took only None."""
-    return tf.nn.softmax_cross_entropy_with_logits_v2(*args[bool(args) and args[0] is None :], **kwargs)
+    if args and args[0] is None:
+        firing.note("nn.softmax_cross_entropy_with_logits_v2")
+        args = args[1:]
+    return tf.nn.softmax_cross_entropy_with_logits_v2(*args, **kwargs)
 
 
 def _predictions_first(function: Callable[..., Any], old: tuple[str, str], args: tuple[Any, ...], **kwargs: Any) -> Any:
     """For two arguments of the same type and shape, whose order only the version can tell."""
     if len(args) == 1 and old[1] in kwargs:
+        _note(function)
         return function(**{old[0]: args[0]}, **kwargs)
     if len(args) > 1 and target.decide(span_of("-0.12"), f"The argument order of tf.nn.{function.__name__}"):
+        _note(function)
         args = (args[1], args[0], *args[2:])
     return function(*args, **kwargs)
 
@@ -79,11 +90,13 @@ def _is_integer(value: Any) -> bool:
 
 def _sampled(function: Callable[..., Any], args: tuple[Any, ...], **kwargs: Any) -> Any:
     if len(args) == 3 and "labels" in kwargs:
+        _note(function)
         return function(*args[:2], inputs=args[2], **kwargs)
     if len(args) > 3:
         third, fourth = _is_integer(args[2]), _is_integer(args[3])
         subject = f"The argument order of tf.nn.{function.__name__}"
         if fourth if third != fourth else target.decide(span_of("-0.12"), subject):
+            _note(function)
             args = (*args[:2], args[3], args[2], *args[4:])
     return function(*args, **kwargs)
 
@@ -112,8 +125,10 @@ def ctc_loss(*args: Any, **kwargs: Any) -> Any:
             "ctc_merge_repeated",
             "time_major",
         )
+        firing.note("nn.ctc_loss")
         return tf.nn.ctc_loss(**dict(zip(old[: len(args)], args, strict=True)), **kwargs)
     if len(args) == 6 and target.within("-1.1"):
+        firing.note("nn.ctc_loss")
         return tf.nn.ctc_loss(*args[:5], time_major=args[5], **kwargs)
     return tf.nn.ctc_loss(*args, **kwargs)
 

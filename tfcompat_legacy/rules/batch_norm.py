@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import LazyModule, tf
 from tfcompat_legacy.runtime.table import adapts, locate, patches
 
@@ -33,6 +33,8 @@ def fuse_only_images(build: Callable[..., None], layer: Any, input_shape: Any) -
     """Inputs of five dimensions are never fused, nor is a layer with a regularizer before 1.5."""
     regularized = layer.beta_regularizer is not None or layer.gamma_regularizer is not None
     if tf.TensorShape(input_shape).ndims != 4 or regularized and target.within("-1.4"):
+        if layer.fused is not False and (tf.TensorShape(input_shape).ndims or 0) >= 4:
+            firing.note("batch-norm-fusable")
         layer.fused = False
     build(layer, input_shape)
 

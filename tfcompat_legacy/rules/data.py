@@ -9,7 +9,7 @@ from typing import Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.private import data as private
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.table import evidence, patches, setup
@@ -32,6 +32,7 @@ def restore_dataset_methods() -> None:
     def old_attribute(dataset: Any, name: str) -> Any:
         is_old = name in _VERSION_1_ATTRIBUTES and not isinstance(dataset, tf.data.Dataset)
         if is_old and is_legacy_caller(sys._getframe(1)):
+            firing.note("dataset-methods", f"Dataset.{name}")
             return getattr(private.DatasetV1Adapter(dataset), name)
         return object.__getattribute__(dataset, name)  # raises the usual error
 
@@ -43,15 +44,14 @@ def restore_dataset_methods() -> None:
 
         return batched_features(*args, **kwargs)
 
+    def dispose_op(iterator: Any, name: str | None = None) -> Any:
+        return tf.raw_ops.DestroyResourceOp(resource=iterator._iterator_resource, ignore_lookup_error=True, name=name)
+
     private.DatasetV2.__getattr__ = old_attribute
-    tf.data.Dataset.dense_to_sparse_batch = dense_to_sparse_batch
-    tf.data.Dataset.read_batch_features = staticmethod(read_batch_features)
-    tf.data.Iterator.from_dataset = staticmethod(
-        lambda dataset, shared_name=None: tf.data.make_initializable_iterator(dataset, shared_name)
-    )
-    tf.data.Iterator.dispose_op = lambda self, name=None: tf.raw_ops.DestroyResourceOp(
-        resource=self._iterator_resource, ignore_lookup_error=True, name=name
-    )
+    restore = functools.partial(firing.restore, "dataset-methods")
+    restore(tf.data.Dataset, dense_to_sparse_batch=dense_to_sparse_batch)
+    restore(tf.data.Dataset, read_batch_features=staticmethod(read_batch_features))
+    restore(tf.data.Iterator, from_dataset=staticmethod(tf.data.make_initializable_iterator), dispose_op=dispose_op)
 
 
 @patches("dataset-map-threads", _methods("map"), modern="map(f, num_parallel_calls=n).prefetch(size)")
@@ -111,7 +111,12 @@ def shuffle_in_old_order(
         return in_old_order()
     result = shuffle(dataset, buffer_size, seed, reshuffle_each_iteration, name)
     if (reshuffles or target.within("1.13")) and not target.may_be_within(span_of("-1.12")):
-        result.repeat = lambda count=None: in_old_order().repeat(count)  # these releases fused the two
+
+        def repeat(count: Any = None) -> Any:  # these releases fused the two
+            firing.note("seeded-shuffle")
+            return in_old_order().repeat(count)
+
+        result.repeat = repeat
     return result
 
 

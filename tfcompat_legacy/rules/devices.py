@@ -29,6 +29,7 @@ def has_gpu() -> bool:
     f"{core.LOCATOR}BaseSession.__init__",
     everyone=True,
     modern="ConfigProto(allow_soft_placement=True)",
+    silent=True,
 )
 def place_softly(
     construct: Callable[..., None], session: Any, target: Any = "", graph: Any = None, config: Any = None
@@ -52,7 +53,7 @@ def _note(device: Any) -> Any:
     return device
 
 
-@patches("missing-gpu", "tf.Graph.device", everyone=True, modern="")
+@patches("missing-gpu", "tf.Graph.device", everyone=True, modern="", silent=True)
 def warn_of_missing_gpu(device: Callable[..., Any], graph: Any, device_name_or_function: Any) -> Any:
     """Pinning ops to a GPU that is not there gives one warning."""
     choose = device_name_or_function

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.private import estimator as private
+from tfcompat_legacy.runtime import firing
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import absent, adapts, locate, patches, provides, rename, supply
 
@@ -73,6 +74,7 @@ def _text_as_objects(data: Any) -> Any:
          modern="")  # fmt: skip
 def save_after_first_step(start: Callable[..., None], hook: Any, session: Any, coord: Any) -> None:
     """Training writes its first checkpoint after the first step, not before, and counts on from there."""
+    firing.note("first-checkpoint")
     hook._save = lambda session, step: False
     try:
         start(hook, session, coord)

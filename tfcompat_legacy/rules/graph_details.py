@@ -21,7 +21,7 @@ def _are_float_tensors(x: Any, y: Any, name: Any = None) -> bool:
     return dtype in (tf.float16, tf.float32, tf.float64) and not tf.executing_eagerly()
 
 
-@adapts("add-op", "tf.add", when=_are_float_tensors, modern='gradient_override_map({"AddV2": ...})')
+@adapts("add-op", "tf.add", when=_are_float_tensors, modern='gradient_override_map({"AddV2": ...})', silent=True)
 @patches(
     "add-operator",
     f"{core.LOCATOR}gen_math_ops.add_v2",
@@ -29,6 +29,7 @@ def _are_float_tensors(x: Any, y: Any, name: Any = None) -> bool:
     when=_are_float_tensors,
     everyone=True,
     modern='gradient_override_map({"AddV2": ...})',
+    silent=True,
 )
 def add_as_before(_: Callable[..., Any], x: Any, y: Any, name: str | None = None) -> Any:
     """A sum of floats is an op of type `Add`."""
@@ -47,7 +48,12 @@ def _may_be_before_1_9(*args: Any, **kwargs: Any) -> bool:
 
 
 @patches(
-    "case-sensitive-names", "tf.Graph.unique_name", when=_may_be_before_1_9, everyone=True, modern="explicit names"
+    "case-sensitive-names",
+    "tf.Graph.unique_name",
+    when=_may_be_before_1_9,
+    everyone=True,
+    modern="explicit names",
+    silent=True,
 )
 def unique_with_case(_: Callable[..., str], graph: Any, name: str, mark_as_used: bool = True) -> str:
     """Names that differ in case are different names, unless the program is surely from 1.9 or later."""
@@ -75,7 +81,9 @@ def _is_dense_in_graph(x: Any, *args: Any, **kwargs: Any) -> bool:
     return not isinstance(x, tf.RaggedTensor) and not tf.executing_eagerly()
 
 
-@adapts("dropout-names", "tf.nn.dropout", when=_is_dense_in_graph, modern="the tensor that dropout returns")
+@adapts(
+    "dropout-names", "tf.nn.dropout", when=_is_dense_in_graph, modern="the tensor that dropout returns", silent=True
+)
 def dropout_as_before(
     dropout: Callable[..., Any],
     x: Any,

@@ -8,6 +8,7 @@ from types import GeneratorType
 from typing import Any
 
 from tfcompat_legacy.private import host
+from tfcompat_legacy.runtime import firing
 from tfcompat_legacy.runtime.modern import np
 from tfcompat_legacy.runtime.table import adapts, computes, locate, patches, provides, setup, supply
 
@@ -124,13 +125,14 @@ def star_import() -> list[str]:
     return sorted({*locate("numpy:__all__"), *old} - builtin - {"warnings"})
 
 
-@patches("numpy-of-tensors", host.NAMES["tensor_to_array"], modern="tf.add_n, tf.stack", everyone=True)
+@patches("numpy-of-tensors", host.NAMES["tensor_to_array"], modern="tf.add_n, tf.stack", everyone=True, silent=True)
 def tensor_as_element(to_array: Callable[..., Any], tensor: Any, dtype: Any = None, **options: Any) -> Any:
     """To NumPy, a graph's tensor is one Python object, so `np.sum` adds a list of them."""
     from tfcompat_legacy.host.attributes import is_for_old_program
 
     if hasattr(tensor, "numpy") or dtype not in (None, object) or not is_for_old_program("numpy."):
         return to_array(tensor, dtype)
+    firing.note("numpy-of-tensors", "a tensor in a NumPy function")
     holder = np.empty(1, object)
     holder[0] = tensor
     return holder.reshape(())

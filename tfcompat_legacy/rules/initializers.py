@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.private import core
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import clue, keywords, patches, setup
 
@@ -71,6 +71,7 @@ def _is_shape(value: Any) -> bool:
 def _tensor_or_initializer(cls: type, *args: Any, **kwargs: Any) -> Any:
     if "shape" not in kwargs and not (args and _is_shape(args[0])):
         return object.__new__(cls)
+    firing.note("initializer-as-tensor", "an initializer that is given a shape")
     kwargs.pop("partition_info", None)  # it made no difference to a constant
     return (tf.zeros if issubclass(cls, tf.zeros_initializer) else tf.ones)(*args[:2], **kwargs)
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from tfcompat_legacy.runtime import callers, target
+from tfcompat_legacy.runtime import callers, firing, target
 from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.table import adapts, patches, setup
 from tfcompat_legacy.runtime.versions import span_of
@@ -19,6 +19,7 @@ def accept_whole_floats() -> None:
 
     def construct_from_float(dimension: Any, value: Any) -> None:  # every shape comes through here, so no `patches`
         if type(value) is not int and isinstance(value, float | np.floating) and float(value).is_integer():
+            firing.note("float-sizes", "a float as a size")
             value = int(value)
         construct(dimension, value)
 
@@ -31,7 +32,10 @@ def expose_adams_powers() -> None:
     for index, name in enumerate(("_beta1_power", "_beta2_power")):
 
         def read(optimizer: Any, index: int = index, name: str = name) -> Any:
-            return vars(optimizer)[name] if name in vars(optimizer) else optimizer._get_beta_accumulators()[index]
+            if name in vars(optimizer):
+                return vars(optimizer)[name]
+            firing.note("adam-powers", f"AdamOptimizer.{name}")
+            return optimizer._get_beta_accumulators()[index]
 
         def write(optimizer: Any, value: Any, name: str = name) -> None:  # subclasses keep their own
             vars(optimizer)[name] = value
@@ -50,7 +54,7 @@ def reuse_by_truth(construct: Callable[..., None], *args: Any, reuse: Any, **kwa
     construct(*args, reuse=bool(reuse), **kwargs)
 
 
-@adapts("cond-sequences", "tf.cond", modern="the same kind of sequence from both branches")
+@adapts("cond-sequences", "tf.cond", modern="the same kind of sequence from both branches", silent=True)
 def with_like_branches(cond: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """One branch may return a list, and the other a tuple."""
     kinds: list[type] = []
@@ -61,6 +65,8 @@ def with_like_branches(cond: Callable[..., Any], *args: Any, **kwargs: Any) -> A
             if type(result) not in (list, tuple):
                 return result
             kinds.append(type(result))
+            if kinds[0] is not kinds[-1]:
+                firing.note("cond-sequences")
             return kinds[0](result)
 
         return run
@@ -86,8 +92,10 @@ def read_text_or_bytes(read: Callable[..., Any], *args: Any, **kwargs: Any) -> A
         return error.object
 
 
-@patches("text-features", "tf.train.BytesList.__init__", modern="text.encode()")
+@patches("text-features", "tf.train.BytesList.__init__", modern="text.encode()", silent=True)
 def encode_text(construct: Callable[..., None], bytes_list: Any, value: Any = None) -> None:
     """A `BytesList` takes text, which Python 2 held as bytes."""
-    items = () if value is None else value
+    items = [] if value is None else list(value)
+    if firing.watcher and any(isinstance(item, str) for item in items):
+        firing.note("text-features")
     construct(bytes_list, value=[item.encode() if isinstance(item, str) else item for item in items])

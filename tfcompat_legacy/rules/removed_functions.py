@@ -5,10 +5,11 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from tfcompat_legacy.private import core
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, clue, computes, patches, provides, setup
 
@@ -43,6 +44,7 @@ def reverse(tensor: Any, axis: Any = None, name: str | None = None, *, dims: Any
     axis = tf.convert_to_tensor(axis if dims is None else dims, dtype_hint=None if dims is None else tf.bool)
     if axis.dtype.base_dtype != tf.bool:
         return tf.reverse(tensor, tf.to_int32(axis) if axis.shape.num_elements() == 0 else axis, name)
+    firing.note("reverse")
     flags = tf.get_static_value(axis)
     chosen = tf.where(axis)[:, 0] if flags is None else tf.constant(flags.nonzero()[0], tf.int32)
     return tf.reverse(tensor, chosen, name or "Reverse")
@@ -54,6 +56,8 @@ clue("tf.reverse", "Gives tf.reverse booleans.", "-0.12", when=lambda use: re.se
 @provides("tf.sparse_split", modern="tf.sparse_split(sp_input=, num_split=, axis=)")
 def sparse_split(*args: Any, **kwargs: Any) -> Any:
     """Takes `(split_dim, num_split, sp_input)` by position."""
+    if args:
+        firing.note("sparse_split")
     return tf.sparse_split(**dict(zip(("axis", "num_split", "sp_input", "name"), args, strict=False)), **kwargs)
 
 
@@ -67,6 +71,7 @@ def convert_as_reference(convert: Callable[..., Any], *args: Any, as_ref: bool =
 def convert_to_tensor_or_indexed_slices(value: Any, dtype: Any = None, name: Any = None, as_ref: bool = False) -> Any:
     """Takes `as_ref`."""
     if as_ref and isinstance(value, tf.Variable):
+        firing.note("convert_to_tensor_or_indexed_slices")
         return core.ops.convert_to_tensor(value, dtype, name, as_ref=True)
     return tf.convert_to_tensor_or_indexed_slices(value, dtype, name)
 
@@ -116,10 +121,11 @@ def experimental_list_devices() -> list[str]:
 @setup("removed-methods", modern="stack, unstack, dense_shape")
 def restore_methods() -> None:
     """`TensorArray.pack` and `unpack`, `SparseTensorValue.shape`, `LooperThread.isAlive`."""
-    tf.TensorArray.pack = lambda self, name=None: self.stack(name)
-    tf.TensorArray.unpack = lambda self, value, name=None: self.unstack(value, name)
-    tf.SparseTensorValue.shape = property(lambda self: self.dense_shape)
-    tf.train.LooperThread.isAlive = tf.train.LooperThread.is_alive
+    restore = partial(firing.restore, "removed-methods")
+    restore(tf.TensorArray, pack=lambda self, name=None: self.stack(name))
+    restore(tf.TensorArray, unpack=lambda self, value, name=None: self.unstack(value, name))
+    restore(tf.SparseTensorValue, shape=property(lambda self: self.dense_shape))
+    restore(tf.train.LooperThread, isAlive=tf.train.LooperThread.is_alive)
     tf.Variable.register(core.ResourceVariable)  # isinstance held for both kinds of variable
 
 
@@ -129,8 +135,14 @@ def restore_sparse_shape() -> None:
     from tfcompat_legacy.runtime.wrapping import by_caller
 
     static_shape = tf.SparseTensor.shape.fget
-    old_shape = by_caller(lambda self: self.dense_shape if target.within("-0.12") else static_shape(self), static_shape)
-    tf.SparseTensor.shape = property(old_shape)
+
+    def old_shape(tensor: Any) -> Any:
+        if not target.within("-0.12"):
+            return static_shape(tensor)
+        firing.note("sparse-shape", "SparseTensor.shape")
+        return tensor.dense_shape
+
+    tf.SparseTensor.shape = property(by_caller(old_shape, static_shape))
 
 
 @patches("scope-get-variable", "tf.VariableScope.get_variable", versions="-1.0", modern="keywords")

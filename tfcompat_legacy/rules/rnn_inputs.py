@@ -30,7 +30,7 @@ def cast_integer_inputs(run: Callable[..., Any], *args: Any, **kwargs: Any) -> A
     return run(*call.args, **call.kwargs)
 
 
-@adapts("rnn-unknown-depth", _DYNAMIC, modern="")
+@adapts("rnn-unknown-depth", _DYNAMIC, modern="", silent=True)
 def check_sequence_depth(run: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """The error for inputs of unknown depth names the dimension, and how to set it."""
     given = inspect.signature(run).bind(*args, **kwargs).arguments
@@ -39,7 +39,7 @@ def check_sequence_depth(run: Callable[..., Any], *args: Any, **kwargs: Any) -> 
     return run(*args, **kwargs)
 
 
-@adapts("static-rnn-unknown-depth", _STATIC, modern="")
+@adapts("static-rnn-unknown-depth", _STATIC, modern="", silent=True)
 def check_step_depth(run: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """The error for steps of unknown depth names the dimension, and how to set it."""
     try:

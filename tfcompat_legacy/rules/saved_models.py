@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.private import saving as private
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import patches, provides, setup
 
@@ -29,12 +29,15 @@ def restore_any_generation(restore: Callable[..., None], saver: Any, sess: Any, 
 
 
 @patches("init_from_checkpoint-rnn-names", private.NAMES["init_from_checkpoint"], everyone=True,
-         modern="an assignment map of the checkpoint's keys")  # fmt: skip
+         modern="an assignment map of the checkpoint's keys", silent=True)  # fmt: skip
 def initialize_from_any_generation(initialize: Callable[..., None], path: Any, assignment_map: Any) -> None:
     """`init_from_checkpoint` and warm starts find RNN variables as `Saver.restore` does."""
     from tfcompat_legacy.restored.saved import checkpoints
 
-    initialize(path, checkpoints.with_stored_keys(path, assignment_map))
+    stored = checkpoints.with_stored_keys(path, assignment_map)
+    if firing.watcher and dict(stored).keys() != dict(assignment_map).keys():
+        firing.note("init_from_checkpoint-rnn-names", "tf.train.init_from_checkpoint")
+    initialize(path, stored)
 
 
 @patches("restore-missing-checkpoint", "tf.train.Saver.restore", versions="-1.9", everyone=True,
@@ -66,17 +69,20 @@ def hide_format_notice() -> None:
     )
 
 
-@patches("old-graph-import", private.NAMES["import_graph_def"], everyone=True, modern="a graph exported again")
+@patches("old-graph-import", private.NAMES["import_graph_def"], everyone=True, modern="a graph exported again",
+         silent=True)  # fmt: skip
 def import_old_graph(import_graph: Callable[..., Any], graph_def: Any, *args: Any, **kwargs: Any) -> Any:
     """Old graphs import in spite of stale `_output_shapes` and removed ops."""
     from tfcompat_legacy.restored.saved import graphs
 
-    if graphs.is_old(graph_def):
-        graph_def = graphs.repaired_graph(graph_def, import_graph)
-    return import_graph(graph_def, *args, **kwargs)
+    repaired = graphs.repaired_graph(graph_def, import_graph) if graphs.is_old(graph_def) else graph_def
+    if repaired is not graph_def:
+        firing.note("old-graph-import", "tf.import_graph_def")
+    return import_graph(repaired, *args, **kwargs)
 
 
-@patches("old-meta-graph-import", private.NAMES["import_meta_graph"], everyone=True, modern="a graph exported again")
+@patches("old-meta-graph-import", private.NAMES["import_meta_graph"], everyone=True, modern="a graph exported again",
+         silent=True)  # fmt: skip
 def import_old_meta_graph(import_graph: Callable[..., Any], meta_graph_or_file: Any, *args: Any, **kwargs: Any) -> Any:
     """A meta graph whose writer called itself `0.12.head` or the like imports."""
     from tfcompat_legacy.restored.saved import graphs
@@ -84,7 +90,10 @@ def import_old_meta_graph(import_graph: Callable[..., Any], meta_graph_or_file: 
     meta_graph = meta_graph_or_file
     if not isinstance(meta_graph, tf.MetaGraphDef):
         meta_graph = private.read_meta_graph(meta_graph)
-    return import_graph(graphs.repaired_meta_graph(meta_graph), *args, **kwargs)
+    repaired = graphs.repaired_meta_graph(meta_graph)
+    if repaired is not meta_graph:
+        firing.note("old-meta-graph-import", "tf.train.import_meta_graph")
+    return import_graph(repaired, *args, **kwargs)
 
 
 @provides("tf.graph_util.set_cpu0", modern='tf.DeviceSpec.replace(device_type="CPU", device_index=0)')

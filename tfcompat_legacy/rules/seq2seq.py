@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.inference.source import Use
+from tfcompat_legacy.runtime import firing
 from tfcompat_legacy.runtime.table import evidence, keywords, patches, provides, rename, supply
 
 _OURS = "tfcompat_legacy.contrib.seq2seq."
@@ -72,6 +73,7 @@ def reserved_name(*args: Any, **kwargs: Any) -> None:
 def bind_scope_at_once(construct: Callable[..., None], layer: Any, *args: Any, **kwargs: Any) -> None:
     """A `Dense` object, such as a decoder's output layer, takes its scope where it is made, not where it is called."""
     construct(layer, *args, **kwargs)
+    firing.note("dense-layer-scope")
     layer._set_scope(None)
 
 

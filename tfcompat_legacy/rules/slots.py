@@ -8,7 +8,7 @@ from typing import Any
 from weakref import WeakSet
 
 from tfcompat_legacy.private import core
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, patches
 
@@ -68,6 +68,8 @@ def always_debias(apply: Callable[..., Any], average: Any, var_list: Any = None)
 )
 def count_from_one(debias: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Debiasing counts its steps from one."""
+
+    firing.note("debias-first-step")
 
     def get(getter: Callable[..., Any], name: str, **options: Any) -> Any:
         if name.rpartition("/")[2].startswith("local_step"):

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from tfcompat_legacy.inference.source import Use
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.notices import ArgumentOrderWarning, warn_once
 from tfcompat_legacy.runtime.table import clue, provides, supply
@@ -60,6 +60,7 @@ def concat(*args: Any, **kwargs: Any) -> Any:
     by_position = len(args) >= 2 and _axis_comes_first("concat", args[0], args[1])
     if not (by_position or "concat_dim" in kwargs or args and "values" in kwargs):
         return tf.concat(*args, **kwargs)
+    firing.note("concat")
     _warn("tf.concat(concat_dim, values)", "tf.concat(values, axis)")
     values_first = bool(args) and "concat_dim" in kwargs and "values" not in kwargs
     return tf.concat(**_bind("concat", ("values",) if values_first else ("axis", "values", "name"), args, kwargs))
@@ -71,6 +72,7 @@ def split(*args: Any, **kwargs: Any) -> Any:
     axis_first = _axis_comes_first("split", args[0], args[2]) if len(args) >= 3 else bool(args) and "value" in kwargs
     if not (axis_first or "split_dim" in kwargs or "num_split" in kwargs):
         return tf.split(*args, **kwargs)
+    firing.note("split")
     _warn("tf.split(split_dim, num_split, value)", "tf.split(value, num_or_size_splits, axis)")
     names = ("axis", "num_or_size_splits", "value", "name") if axis_first else ("value", "num_or_size_splits")
     bound = _bind("split", names, args, kwargs)

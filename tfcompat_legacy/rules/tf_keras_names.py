@@ -9,7 +9,7 @@ from typing import Any
 
 from tfcompat_legacy.private import tf_keras as private
 from tfcompat_legacy.restored.tf_keras import predictions
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, computes, keywords, patches, setup, supply
 
@@ -57,7 +57,7 @@ def keras_version() -> str:
 
 
 @patches("keras-cell-weight-names", "tf.keras.layers.RNN.build tf.keras.layers.StackedRNNCells.build", everyone=True,
-         when=lambda *_, **__: not tf.executing_eagerly(), modern="")  # fmt: skip
+         when=lambda *_, **__: not tf.executing_eagerly(), modern="", silent=True)  # fmt: skip
 def build_cells_in_own_scope(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
     """A recurrent layer's weights are named `lstm/kernel`, with no scope for the cell, as old checkpoints have them."""
     scope = tf.get_default_graph().get_name_scope()
@@ -79,18 +79,20 @@ def build_cells_in_own_scope(build: Callable[..., None], layer: Any, input_shape
 
 @adapts("keras-preprocess-mode",
         " ".join(f"tf.keras.applications.{net}.preprocess_input" for net in ("resnet50", "vgg16", "vgg19")),
-        modern="tf_keras.applications.imagenet_utils.preprocess_input")  # fmt: skip
+        modern="tf_keras.applications.imagenet_utils.preprocess_input", silent=True)  # fmt: skip
 def preprocess_in_mode(_: Callable[..., Any], x: Any, data_format: str | None = None, mode: str = "caffe") -> Any:
     """Takes `mode`."""
+    if mode != "caffe":
+        firing.note("keras-preprocess-mode", "preprocess_input")
     return tf.keras.applications.imagenet_utils.preprocess_input(x, data_format, mode)
 
 
 @setup("keras-methods", modern="layer(inputs), and model.predict(x).argmax(-1)")
 def restore_methods() -> None:
     """`Layer.apply`, `Sequential.predict_classes` and `Sequential.predict_proba`."""
-    private.Layer.apply = lambda layer, *args, **kwargs: layer(*args, **kwargs)
-    tf.keras.Sequential.predict_classes = predictions.predict_classes
-    tf.keras.Sequential.predict_proba = predictions.predict_proba
+    restore = functools.partial(firing.restore, "keras-methods")
+    restore(private.Layer, apply=lambda layer, *args, **kwargs: layer(*args, **kwargs))
+    restore(tf.keras.Sequential, predict_classes=predictions.predict_classes, predict_proba=predictions.predict_proba)
 
 
 @patches("keras-update-inputs", private.NAMES["Layer"] + ".add_update", modern="add_update(updates)")

@@ -8,7 +8,7 @@ from _thread import RLock  # type: ignore[attr-defined]
 from functools import cache
 
 from tfcompat_legacy.host.python2 import loading
-from tfcompat_legacy.runtime import callers, imports, late, target
+from tfcompat_legacy.runtime import callers, firing, imports, late, target
 
 _lock = RLock()
 _started = False
@@ -23,6 +23,10 @@ def switch_on() -> None:
             target.add_program_file(frame.f_globals.get("__file__"))
     loading.install()
     late.mend(imports.install())
+    if folder := os.environ.get(firing.FOLDER_VARIABLE):
+        from tfcompat_legacy.migrate.report import processes
+
+        processes.join(folder)
 
 
 def start_tensorflow() -> None:

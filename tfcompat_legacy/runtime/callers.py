@@ -89,11 +89,12 @@ def call_site() -> tuple[str, int, str]:
     """The file, line and module name of the innermost line of the old program that is running."""
     for frame in outward(sys._getframe(1)):
         if is_legacy(frame.f_globals):
-            return (*_original_line(frame), str(frame.f_globals.get("__name__")))
+            return (*original_line(frame), str(frame.f_globals.get("__name__")))
     return "<unknown>", 0, "<unknown>"
 
 
-def _original_line(frame: FrameType) -> tuple[str, int]:
+def original_line(frame: FrameType) -> tuple[str, int]:
+    """The frame's file and line, as they were before AutoGraph rewrote it."""
     place = frame.f_code.co_filename, frame.f_lineno
     if _AUTOGRAPH_FILE in place[0]:
         for outer in outward(frame):

@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec
 from types import FrameType, ModuleType
 from typing import Any
 
-from tfcompat_legacy.runtime import callers
+from tfcompat_legacy.runtime import callers, firing
 from tfcompat_legacy.runtime.callers import Namespace
 
 real_import = builtins.__import__
@@ -82,6 +82,8 @@ def import_overlay(module: str, importer: Namespace, members: Sequence[str] = ()
         except MissingNameError as error:
             if not hasattr(path[-1], member):
                 raise ImportError(f"cannot import name {member!r} from {module!r}: {error}", name=module) from None
+    if firing.watcher is not None:
+        firing.watcher.sees_import(".".join(parts), members)
     return path
 
 

@@ -9,11 +9,11 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from tfcompat_legacy.runtime import history, signatures, table, target, wrapping
+from tfcompat_legacy.runtime import firing, history, signatures, table, target, wrapping
 from tfcompat_legacy.runtime.missing import MissingNameError, explain
 from tfcompat_legacy.runtime.table import Kind, Rule
 
-_NOTHING: Any = object()
+NOTHING: Any = object()
 _overlays: dict[str, Overlay] = {}
 _resolved: dict[str, Any] = {}
 
@@ -55,6 +55,8 @@ class Overlay(ModuleType):
         if attribute == "__all__" and name not in table.index(Kind.SUPPLY):
             return self._tfcompat_public_names()
         value = resolve(name)
+        if firing.watcher is not None and firing.watcher.sees_attribute(name, value, sys._getframe(1)):
+            return value  # not kept, so that the next use comes here too
         is_constant = callable(value) or isinstance(value, ModuleType | float) or value is None
         if not self._tfcompat_is_live() or is_constant and not _is_tensorflow(name):
             vars(self)[attribute] = self._tfcompat_cached[attribute] = value
@@ -63,7 +65,7 @@ class Overlay(ModuleType):
     def __setattr__(self, attribute: str, value: Any) -> None:
         real, replaced = self._tfcompat_real, self._tfcompat_replaced
         if self._tfcompat_is_live() and attribute not in replaced:
-            original = getattr(real, attribute, _NOTHING)
+            original = getattr(real, attribute, NOTHING)
             # A name that a rule changes is the overlay's own, so that no wrapper ends up in the real module.
             if _find(f"{self._tfcompat_name}.{attribute}") is original:
                 replaced[attribute] = original
@@ -76,7 +78,7 @@ class Overlay(ModuleType):
         vars(self).pop(attribute, None)
         if attribute in self._tfcompat_replaced:
             original = self._tfcompat_replaced.pop(attribute)
-            if original is _NOTHING:
+            if original is NOTHING:
                 delattr(self._tfcompat_real, attribute)
             else:
                 setattr(self._tfcompat_real, attribute, original)
@@ -123,7 +125,7 @@ def _exports(module: ModuleType) -> list[str] | None:
 def resolve(name: str) -> Any:
     """The object that the old program gets for a dotted name such as "tf.nn.rnn"."""
     found = _find(name)
-    if found is _NOTHING:
+    if found is NOTHING:
         raise MissingNameError(explain(name))
     return found
 
@@ -131,18 +133,23 @@ def resolve(name: str) -> Any:
 def _find(name: str) -> Any:
     if name in _resolved:
         return _resolved[name]
-    rule = next(filter(_is_active, reversed(table.index(Kind.ALIAS, Kind.SUPPLY).get(name, ()))), None)
+    rule = supplier(name)
     if rule is None and name in table.index(Kind.ABSENT):
-        return _NOTHING
+        return NOTHING
     main_name = history.main_name(name) if rule is None and _is_tensorflow(name) else None
     if rule is not None:
         plain = resolve(rule.action) if rule.kind is Kind.ALIAS else rule.action()
-    elif main_name is None or (plain := _find(main_name)) is _NOTHING:
+    elif main_name is None or (plain := _find(main_name)) is NOTHING:
         plain = _from_parent(name)
     found = _dress(name, plain)
     if rule is not None or found is not plain:  # what a real module holds may change, and is not kept
         _resolved[name] = found
     return found
+
+
+def supplier(name: str) -> Rule | None:
+    """The rule that supplies or renames `name` under the target version."""
+    return next(filter(_is_active, reversed(table.index(Kind.ALIAS, Kind.SUPPLY).get(name, ()))), None)
 
 
 def _is_active(rule: Rule) -> bool:
@@ -158,8 +165,8 @@ def _from_parent(name: str) -> Any:
         if parent._tfcompat_name != parent_name:
             return _find(f"{parent._tfcompat_name}.{attribute}")
         parent = parent._tfcompat_real
-    found = _NOTHING if parent is None or parent is _NOTHING else member(parent, attribute)
-    for rule in _fallbacks(parent_name) if found is _NOTHING and not attribute.startswith("__") else ():
+    found = NOTHING if parent is None or parent is NOTHING else member(parent, attribute)
+    for rule in fallbacks(parent_name) if found is NOTHING and not attribute.startswith("__") else ():
         try:
             return rule.action(parent_name, attribute)
         except AttributeError:
@@ -171,21 +178,21 @@ def member(module: Any, attribute: str) -> Any:
     """A real module's attribute or submodule, if it has one."""
     exports = _exports(module) if isinstance(module, ModuleType) else None
     if exports is None or attribute in exports:
-        found = getattr(module, attribute, _NOTHING)
-        if found is not _NOTHING:
+        found = getattr(module, attribute, NOTHING)
+        if found is not NOTHING:
             return found
     if attribute.startswith("__") or not hasattr(module, "__path__"):
-        return _NOTHING
+        return NOTHING
     submodule = f"{module.__name__}.{attribute}"
     try:
         return importlib.import_module(submodule)
     except ModuleNotFoundError as error:
         if error.name is None or not submodule.startswith(error.name):
             raise
-        return _NOTHING
+        return NOTHING
 
 
-def _fallbacks(module: str) -> list[Rule]:
+def fallbacks(module: str) -> list[Rule]:
     return [
         rule
         for pattern, rules in table.index(Kind.FALLBACK).items()
@@ -198,16 +205,16 @@ def _dress(name: str, plain: Any) -> Any:
     """Lay the rules on `name` over the plain object."""
     if isinstance(plain, Overlay):
         return plain
-    if plain is _NOTHING or isinstance(plain, ModuleType):
+    if plain is NOTHING or isinstance(plain, ModuleType):
         has_old_names = name in table.namespaces() or _is_tensorflow(name) and bool(history.children(name))
-        if plain is _NOTHING:
+        if plain is NOTHING:
             return _overlay(name, None) if has_old_names else plain
         is_ours = type(plain) is ModuleType and plain.__name__.startswith("tfcompat_legacy.")
-        return _overlay(name, plain) if has_old_names or is_ours or _fallbacks(name) else plain
+        return _overlay(name, plain) if has_old_names or is_ours or fallbacks(name) else plain
     adapters = [
         rule for rule in table.index(Kind.ADAPT).get(name, ()) if not rule.gated or target.may_be_within(rule.span)
     ]
-    dressed = wrapping.through(adapters, plain)
+    dressed = wrapping.through(adapters, plain, name)
     if _is_tensorflow(name) or name in table.index(Kind.KEYWORDS):
         dressed = signatures.with_old_signature(name, dressed)
     if dressed is not plain and inspect.isfunction(dressed):  # pickle looks a function up by these
@@ -236,9 +243,14 @@ def exists_only_here(module: Any) -> bool:
 
 def _forget_resolved_names() -> None:
     _resolved.clear()
+    forget_attributes()
+
+
+def forget_attributes() -> None:
+    """Make each module resolve its attributes again."""
     for module in _overlays.values():
         for attribute, value in module._tfcompat_cached.items():
-            if vars(module).get(attribute, _NOTHING) is value:
+            if vars(module).get(attribute, NOTHING) is value:
                 del vars(module)[attribute]
         module._tfcompat_cached.clear()
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from tfcompat_legacy.runtime import history, table, target
+from tfcompat_legacy.runtime import firing, history, table, target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.table import Kind
 from tfcompat_legacy.runtime.versions import Version
@@ -18,14 +18,19 @@ Arguments = tuple[tuple[Any, ...], dict[str, Any]]
 
 
 class Translation(NamedTuple):
+    name: str
     unmoved: int  # how many leading parameters kept their place
     moved: tuple[str, ...]  # the old names of the rest
+    displacing: tuple[str, ...]  # the modern parameters in those places
     renamed: Mapping[str, str | None]
 
     def apply(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Arguments:
         by_name = dict(zip(self.moved, args[self.unmoved :], strict=False))
         # A call that does not fit the old signature is written for a newer one.
-        if len(args) <= self.unmoved + len(self.moved) and kwargs.keys().isdisjoint(by_name):
+        fits = len(args) <= self.unmoved + len(self.moved) and kwargs.keys().isdisjoint(by_name)
+        if firing.watcher is not None:
+            firing.watcher.sees_translation(self, len(by_name) if fits else 0, kwargs, sys._getframe(2))
+        if fits:
             args, kwargs = args[: self.unmoved], by_name | kwargs
         for old, new in self.renamed.items():
             if old in kwargs:
@@ -46,13 +51,14 @@ def translation(name: str, function: Callable[..., Any], version: Version, skip:
     """How to turn a call of `version`'s `name` into one of `function`, less its first `skip` parameters."""
     renamed, old = renamed_keywords(name), history.parameters(name, version)
     moved: tuple[str, ...] = ()
+    displacing: tuple[str, ...] = ()
     unmoved = 0
     if old and "*" not in old and (modern := _positional_names(function)) is not None:
         old, modern = tuple(parameter for parameter in old if parameter != "**"), modern[skip:]
         while unmoved < min(len(old), len(modern)) and renamed.get(old[unmoved], old[unmoved]) == modern[unmoved]:
             unmoved += 1
-        moved = old[unmoved:]
-    return Translation(unmoved + skip, moved, renamed) if moved or renamed else None
+        moved, displacing = old[unmoved:], tuple(modern[unmoved:])
+    return Translation(name, unmoved + skip, moved, displacing, renamed) if moved or renamed else None
 
 
 def _positional_names(function: Callable[..., Any]) -> list[str] | None:

@@ -61,6 +61,7 @@ class Rule(NamedTuple):
     home: str = ""  # the locator of what is supplied, if it has one
     fix: Callable[..., Any] | None = None
     seen: str = ""
+    silent: bool = False  # wraps calls that do not need it, so it is reported only where it calls firing.note
 
 
 _rules: list[Rule] = []

@@ -29,6 +29,11 @@ def get_version() -> str:
     return str(current())
 
 
+def chosen() -> str | None:
+    """The same, or None if nothing has needed a version yet."""
+    return None if _version is None else str(_version)
+
+
 def release() -> str:
     """The target as tf.__version__ gives it, such as "1.4.1"."""
     current()

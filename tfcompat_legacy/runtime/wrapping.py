@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.table import Rule, locate
 
@@ -32,20 +32,22 @@ def _applies(rule: Rule, args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
     return not rule.gated or target.current() in rule.span
 
 
-def through(rules: Sequence[Rule], function: Callable[..., Any]) -> Callable[..., Any]:
-    """`function` wrapped in `rules`, the last outermost.
+def through(rules: Sequence[Rule], function: Callable[..., Any], name: str) -> Callable[..., Any]:
+    """`function`, which is called `name`, wrapped in `rules`, the last outermost.
 
     The wrappers are plain functions, since users pickle and deep-copy them.
     """
     if not rules:
         return function
-    rule, inner = rules[-1], through(rules[:-1], function)
+    rule, inner = rules[-1], through(rules[:-1], function, name)
 
     @wraps(function)
     def adapted(*args: Any, **kwargs: Any) -> Any:
-        if _applies(rule, args, kwargs):
-            return rule.action(inner, *args, **kwargs)
-        return inner(*args, **kwargs)
+        if not _applies(rule, args, kwargs):
+            return inner(*args, **kwargs)
+        if firing.watcher is not None:
+            return firing.watcher.apply(rule, name, inner, args, kwargs)
+        return rule.action(inner, *args, **kwargs)
 
     return adapted
 
@@ -66,7 +68,7 @@ def patch(locator: str, rules: Sequence[Rule]) -> None:
     owner_locator, _, attribute = locator.rpartition(".")
     owner, _, stored = wrapt.resolve_path(locate(owner_locator), attribute)
     original = getattr(owner, attribute)
-    patched = through([rule for rule in rules if rule.everyone], original)
+    patched = through([rule for rule in rules if rule.everyone], original, locator)
     if not all(rule.everyone for rule in rules):
-        patched = by_caller(through(rules, original), patched)
+        patched = by_caller(through(rules, original, locator), patched)
     wrapt.apply_patch(owner, attribute, staticmethod(patched) if isinstance(stored, staticmethod) else patched)
