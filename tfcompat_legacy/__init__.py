@@ -1,4 +1,7 @@
-"""Run TensorFlow 0.x and 1.x programs on modern TensorFlow. Importing this package switches it on."""
+"""Run TensorFlow 0.x and 1.x programs on modern TensorFlow. Importing this package switches it on.
+
+PYTEST_DONT_REWRITE, so that pytest does not mind if it was imported before it is named as a plugin.
+"""
 
 from tfcompat_legacy.runtime import activation as _activation
 from tfcompat_legacy.runtime.callers import treat_as_legacy
@@ -24,5 +27,7 @@ __all__ = [
     "set_version",
     "treat_as_legacy",
 ]
+
+pytest_plugins = ["tfcompat_legacy.integrations.pytest_plugin"]  # read by `pytest -p tfcompat_legacy`
 
 _activation.switch_on()

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 import sys
+import warnings
 from _thread import RLock  # type: ignore[attr-defined]
 from functools import cache
+from typing import Any
 
 from tfcompat_legacy.host.python2 import loading
 from tfcompat_legacy.runtime import callers, firing, imports, late, target
 
 _lock = RLock()
 _started = False
+_warning_filters: list[Any] = []
 
 
 @cache  # once, however often the package is loaded
@@ -40,8 +43,16 @@ def start_tensorflow() -> None:
         target.current()  # a bad version is reported before the long import
         table.locate("tf")
         _started = True
+        others = list(warnings.filters)
         for rule in table.rules():
             if rule.kind is table.Kind.SETUP:
                 rule.action()
+        _warning_filters.extend(entry for entry in warnings.filters if entry not in others)
         for locator, rules in table.index(table.Kind.PATCH).items():
             wrapping.patch(locator, rules)
+
+
+def renew_warning_filters() -> None:
+    """Set the rules' filters again, as pytest starts each test without them."""
+    for action, message, category, module, line in reversed(_warning_filters):
+        warnings.filterwarnings(action, getattr(message, "pattern", ""), category, getattr(module, "pattern", ""), line)

@@ -16,12 +16,20 @@ _release = ""
 _plausible: frozenset[Version] = frozenset()
 _program_files: list[str] = []
 _program_is_known = False
+_is_pinned = False
 on_change: list[Callable[[], None]] = []
 
 
 def set_version(version: str) -> None:
     """Choose the TensorFlow version to act as, such as "0.12". Call it before importing TensorFlow."""
+    global _is_pinned
     choose(parse_version(version), release=version)
+    _is_pinned = True
+
+
+def is_pinned() -> bool:
+    """Whether the user chose the version, so that it is not to be inferred."""
+    return _is_pinned
 
 
 def get_version() -> str:

@@ -15,7 +15,7 @@ _RENAMED_IN_PLACE = {
     ("dim", "axis"), ("docstring", "help"), ("filter", "filter_sizes"), ("flag_name", "name"), ("fn1", "true_fn"),
     ("fn2", "false_fn"), ("identifier", "config"), ("instance", "obj"), ("keep_dims", "keepdims"), ("l", "l1"),
     ("l", "l2"), ("lr", "learning_rate"), ("reduction_indices", "axis"), ("seq_dim", "seq_axis"), ("source", "input"),
-    ("thresh", "threshold"),
+    ("thresh", "threshold"), ("dims", "axis"),
 }  # fmt: skip
 
 

@@ -53,11 +53,6 @@ class SharedRecord(Record):
             self._file.close()
 
 
-def current() -> SharedRecord | None:
-    record = runtime.watcher and runtime.watcher.record
-    return record if isinstance(record, SharedRecord) else None
-
-
 def join(folder: str | Path) -> None:
     """Record this process too."""
     with suppress(FileNotFoundError):  # this process has outlived the report
@@ -65,7 +60,7 @@ def join(folder: str | Path) -> None:
 
 
 def _join_after_fork() -> None:
-    if record := current():
+    if runtime.watcher is not None and isinstance(record := runtime.watcher.record, SharedRecord):
         record.close()
         watch(None)
         join(record.folder)
@@ -85,7 +80,8 @@ class Recording:
         os.environ[runtime.FOLDER_VARIABLE] = str(self.folder)
         self._save_version()
         target.on_change.append(self._save_version)
-        join(self.folder)
+        self.own = SharedRecord(self.folder)
+        watch(self.own)
 
     def _save_version(self) -> None:
         with suppress(FileNotFoundError):
@@ -106,8 +102,7 @@ class Recording:
         return sorted(firing for firing in self.counts() if firing.rule in self.forbidden)
 
     def close(self) -> None:
-        if record := current():
-            record.close()
+        self.own.close()
         watch(None)
         target.on_change.remove(self._save_version)
         os.environ.pop(runtime.FOLDER_VARIABLE, None)
