@@ -3,6 +3,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -52,6 +54,15 @@ def test_the_report_is_written_however_the_program_ends(tmp_path, ending, status
     assert run("--report", "out.json", "train.py", cwd=tmp_path, env=env, check=False).returncode == status
     assert fired(tmp_path / "out.json") == [CLOCK | {"count": 3}]
     assert os.listdir(tmp_path / "temporary") == ["keep"]
+
+
+@pytest.mark.parametrize("file", ["-", "/dev/stdout", "log.txt"])
+def test_a_report_on_stdout_keeps_the_programs_output(tmp_path, file):
+    write(tmp_path, {"train.py": "print('trained')"})
+    with open(tmp_path / "log.txt", "w") as log:
+        command = [sys.executable, "-m", "tfcompat_legacy", "run", "--report", file, "train.py"]
+        subprocess.run(command, cwd=tmp_path, stdout=log, check=True)
+    assert (tmp_path / "log.txt").read_text() == "trained\ntfcompat_legacy: no rule fired\n"
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])

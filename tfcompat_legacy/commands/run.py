@@ -30,7 +30,9 @@ def add_parser(commands: Any) -> None:
         prepare=_with_values_attached,
     )
     run.add_argument("--tf-version", metavar="VERSION", help="the TensorFlow to act as (default: inferred)")
-    run.add_argument("--report", nargs="?", metavar="FILE", help="list the rules that fired, on stderr or in FILE")
+    run.add_argument(
+        "--report", nargs="?", metavar="FILE", help="list the rules that fired, on stderr or in FILE (- for stdout)"
+    )
     run.add_argument(
         "--report-format",
         choices=("table", "json"),
@@ -63,10 +65,11 @@ def _with_values_attached(arguments: list[str]) -> list[str]:
 def _is_option_or_program(option: str, word: str) -> bool:
     from tfcompat_legacy.migrate.report import formats
 
+    if option == "--report" and (word == "-" or word.startswith("/dev/")):
+        return False
     if word.startswith("-") or formats.is_source(word) or os.path.isfile(os.path.join(word, "__main__.py")):
         return True
-    is_output = option == "--report" and (formats.is_report(word) or word.startswith("/dev/"))
-    return os.path.isfile(word) and not is_output
+    return os.path.isfile(word) and not (option == "--report" and formats.is_report(word))
 
 
 def _run(options: argparse.Namespace) -> int:

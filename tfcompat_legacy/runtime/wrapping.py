@@ -45,7 +45,7 @@ def through(rules: Sequence[Rule], function: Callable[..., Any], name: str) -> C
     def adapted(*args: Any, **kwargs: Any) -> Any:
         if not _applies(rule, args, kwargs):
             return inner(*args, **kwargs)
-        if firing.watcher is not None:
+        if firing.watcher is not None and not rule.silent:
             return firing.watcher.apply(rule, name, inner, args, kwargs)
         return rule.action(inner, *args, **kwargs)
 

@@ -6,6 +6,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -90,9 +91,18 @@ class ReportFile:
 
     def __init__(self, file: str, format: str | None = None) -> None:
         self.path, self._root = Path(file).absolute(), os.getcwd()
+        self._is_stdout = file == "-"
         self._is_json = format == "json" if format else file.lower().endswith(".json")
-        if fault := self._fault():
+        if self._stream() is None and (fault := self._fault()):
             raise ValueError(f"cannot write the report to {file!r}: {fault}")
+
+    def _stream(self) -> int | None:
+        """The descriptor of stdout or stderr, if that is the file. Opening it again would erase the output."""
+        for descriptor in (1, 2):
+            with suppress(OSError):
+                if self._is_stdout or os.path.samestat(self.path.stat(), os.fstat(descriptor)):
+                    return descriptor
+        return None
 
     def _fault(self) -> str | None:
         path, real = self.path, os.path.realpath(self.path)
@@ -110,4 +120,6 @@ class ReportFile:
 
     def write(self, counts: Counts, version: str | None) -> None:
         text = as_json(counts, version, self._root) if self._is_json else table(counts, version, root=self._root)
-        self.path.write_text(text + "\n", "utf-8")
+        stream = self._stream()
+        with open(stream or self.path, "w", encoding="utf-8", closefd=stream is None) as output:
+            print(text, file=output)

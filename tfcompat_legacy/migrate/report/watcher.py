@@ -87,7 +87,7 @@ class Watcher:
     ) -> Any:
         """Run a call through an adapter or a patch, and count it if that makes a difference."""
         cause = causes.of(rule)
-        if cause is None or rule.silent:
+        if cause is None:
             return rule.action(function, *args, **kwargs)
         if rule.gated and rule.when is not None:  # it has picked this call as one that its versions ran otherwise
             self._fire(cause, _readable(name))
