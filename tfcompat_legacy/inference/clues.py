@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -21,6 +21,12 @@ class Clue(NamedTuple):
     weight: float
     source: Source
     offset: int
+    releases: tuple[tuple[Version, str], ...] = ()  # where a version's last release would not do, one that does
+
+    @property
+    def key(self) -> Hashable:
+        """A program's clues with the same key count once."""
+        return self.what, self.versions, self.weight, self.releases
 
 
 class _Facts(NamedTuple):

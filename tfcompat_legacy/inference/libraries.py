@@ -10,7 +10,7 @@ from tfcompat_legacy.inference.source import Source
 from tfcompat_legacy.runtime import callers
 
 _KNOWS_TENSORFLOW_2 = re.compile(rb"compat\.v[12]|compat import v[12]|@tf\.function")
-_ASKS_FOR_THE_SHIM = re.compile(rb"(?m)^(import|from) tfcompat_legacy\b")
+_ASKS_FOR_THE_SHIM = re.compile(rb"(?m)^((import|from) tfcompat_legacy\b|# tfcompat_legacy: tensorflow=)")
 _ONLY_IN_TENSORFLOW_1 = ("Session", "InteractiveSession", "placeholder", "get_variable", "variable_scope", "contrib")
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -15,40 +15,14 @@ from tfcompat_legacy.runtime import callers
 _PATH_EDIT = re.compile(r"""sys\.path\.(?:append|insert)\([^\n]*?["']([^"'\n]+)["']""")
 
 
-def sources(files: Iterable[str]) -> Iterator[Source]:
-    waiting = [Path(file) for file in files]
-    seen = set(waiting)
-    local = (os.path.abspath(entry) for entry in sys.path if isinstance(entry, str) and not callers.is_installed(entry))
-    roots = [root for root in local if not root.startswith(sys.base_prefix + os.sep + "lib")]
-    roots = [*(_import_root(path) for path in waiting), *roots]
+class LocalModules:
+    """Finds the files behind import statements. It lists each folder once."""
 
-    @cache
-    def listing(folder: str) -> frozenset[str]:
-        try:
-            return frozenset(os.listdir(folder))
-        except OSError:
-            return frozenset()
+    def __init__(self) -> None:
+        self._listing = cache(_listing)
 
-    def files_along(folder: str, parts: list[str]) -> Iterator[str]:
-        """The file of each package on the way to a module, and of the module."""
-        for part in parts:
-            if f"{part}.py" in listing(folder):
-                yield os.path.join(folder, f"{part}.py")
-            if part not in listing(folder):
-                return
-            folder = os.path.join(folder, part)
-            if "__init__.py" in listing(folder):
-                yield os.path.join(folder, "__init__.py")
-
-    for path in waiting:
-        try:
-            source = Source(path)
-        except OSError:  # such as "<stdin>"
-            continue
-        yield source
-        here = str(path.parent)
-        for edit in _PATH_EDIT.findall(source.text):
-            roots[:0] = [os.path.abspath(edit), os.path.normpath(os.path.join(here, edit.lstrip("/")))]
+    def imported_by(self, source: Source, roots: Sequence[str]) -> Iterator[str]:
+        here = str(source.path.parent)
         for module, member, _, _ in source.imports:
             relative = module.lstrip(".")
             parts = [part for part in [*relative.split("."), member] if part]
@@ -57,10 +31,55 @@ def sources(files: Iterable[str]) -> Iterator[Source]:
                 continue
             # Python 2 looked beside the importing file first.
             folders = [os.path.normpath(here + "/.." * (level - 1))] if level else [here, *roots]
-            found = next(filter(None, (list(files_along(folder, parts)) for folder in folders)), [])
-            waiting += [file for file in map(Path, found) if file not in seen]
-            seen.update(map(Path, found))
+            yield from next(filter(None, (list(self._files_along(folder, parts)) for folder in folders)), [])
+
+    def _files_along(self, folder: str, parts: list[str]) -> Iterator[str]:
+        """The file of each package on the way to a module, and of the module."""
+        for part in parts:
+            if f"{part}.py" in self._listing(folder):
+                yield os.path.join(folder, f"{part}.py")
+            if part not in self._listing(folder):
+                return
+            folder = os.path.join(folder, part)
+            if "__init__.py" in self._listing(folder):
+                yield os.path.join(folder, "__init__.py")
 
 
-def _import_root(file: Path) -> str:
+def _listing(folder: str) -> frozenset[str]:
+    try:
+        return frozenset(os.listdir(folder))
+    except (OSError, ValueError):
+        return frozenset()
+
+
+def added_roots(source: Source) -> list[str]:
+    """The folders that the file puts on sys.path, whether it runs from its own folder or from this one."""
+    edits = reversed(_PATH_EDIT.findall(source.text))
+    here = source.path.parent
+    return [os.path.abspath(root) for edit in edits for root in (edit, os.path.join(here, edit.lstrip("/")))]
+
+
+def import_root(file: Path) -> str:
     return str(next((folder for folder in file.parents if not (folder / "__init__.py").exists()), file.parent))
+
+
+def sources(files: Iterable[str | Source]) -> Iterator[Source]:
+    """A ready Source stands for text that is in no file, such as a notebook's cell."""
+    files = list(files)
+    ready = {file.path: file for file in files if isinstance(file, Source)}
+    waiting = [file.path if isinstance(file, Source) else Path(file) for file in files]
+    seen = set(waiting)
+    local = (os.path.abspath(entry) for entry in sys.path if isinstance(entry, str) and not callers.is_installed(entry))
+    roots = [root for root in local if not root.startswith(sys.base_prefix + os.sep + "lib")]
+    roots = [*(import_root(path) for path in waiting), *roots]
+    modules = LocalModules()
+    for path in waiting:
+        try:
+            source = ready.get(path) or Source(path)
+        except OSError:  # such as "<stdin>"
+            continue
+        yield source
+        roots[:0] = added_roots(source)
+        found = dict.fromkeys(map(Path, modules.imported_by(source, roots)))
+        waiting += [file for file in found if file not in seen]
+        seen.update(found)

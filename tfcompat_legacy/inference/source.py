@@ -28,6 +28,7 @@ _KEYWORD = re.compile(r"(\w+)\s*=(?!=)")
 _CHOICE = re.compile(r"\n([ \t]*)(?:(try)[ \t]*:|if\b[^\n]*(?:hasattr|dir\(|__version__|VERSION))")
 _CATCHES_API_CHANGES = re.compile(r"except\s*:|except[^\n:]*\b(?:Exception|(?:Import|Attribute|Type|Value)Error)")
 _LONGEST_FALLBACK = 30  # lines; a longer try block guards the program's work
+_MOST_SEARCHES = 8
 
 
 class Import(NamedTuple):
@@ -81,16 +82,41 @@ def _blank(match: re.Match[str]) -> str:
     return " " * size if match[0][0] == "#" else '"' * size
 
 
+def without_text(text: str) -> str:
+    """Source of the same length, with spaces for its comments and quotes for its text literals."""
+    return _TEXT_AND_COMMENTS.sub(_blank, text)
+
+
 class Source:
-    def __init__(self, path: Path) -> None:
+    """The file at `path`, or `text` with plain line ends under that name."""
+
+    def __init__(self, path: Path, text: str | None = None) -> None:
         self.path = path
-        self.text = "\n" + path.read_text("utf-8-sig", errors="replace")
-        self.code = _TEXT_AND_COMMENTS.sub(_blank, self.text)  # offsets are those of the text
-        self.imports = list(self._read_imports())
+        self.text = "\n" + (path.read_text("utf-8-sig", errors="replace") if text is None else text)
+        self.code = without_text(self.text)  # offsets are those of the text
+        self._searches: dict[str, bool] = {}
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        return list(self._read_imports())
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [match.start() for match in re.finditer("\n", self.text)]
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and column, both from 1."""
+        line = bisect(self._line_ends, offset)
+        return line, max(offset - self._line_ends[line - 1], 1)
 
     def place(self, offset: int) -> str:
-        line = self.text.count("\n", 0, offset + 1)
-        return f"{self.path.name}:{line}"
+        return f"{self.path.name}:{self.position(offset)[0]}"
+
+    def has(self, pattern: str) -> bool:
+        """Whether the text matches `pattern` anywhere. Each pattern is searched for once."""
+        if pattern not in self._searches:
+            self._searches[pattern] = re.search(pattern, self.text) is not None
+        return self._searches[pattern]
 
     def _read_imports(self) -> Iterator[Import]:
         for match in _IMPORT.finditer(self.code):
@@ -142,10 +168,12 @@ class Source:
         for module, member, _, offset in self.imports:
             if module.startswith("tensorflow.") or module == "tensorflow":
                 yield Use(self, ".".join(filter(None, ["tf", module[11:], member.strip("*")])), offset, offset)
-        for alias, name in self.aliases.items():
-            # Starting with the literal alias, not the look-behind, makes the search ten times faster.
-            for match in re.finditer(rf"{re.escape(alias)}(?<![\w.]{re.escape(alias)})((?:\.\w+)+|(?=\())", code):
-                yield Use(self, name + match[1], match.start(), match.end())
+        # Starting with a literal alias, not the look-behind, makes a search ten times faster.
+        starts = [rf"({re.escape(alias)})(?<![\w.]{re.escape(alias)})" for alias in self.aliases]
+        for start in starts if len(starts) <= _MOST_SEARCHES else [r"(?<![\w.])(\w+)"]:
+            for match in re.finditer(rf"{start}((?:\.\w+)+|(?=\())", code):
+                if match[1] in self.aliases:
+                    yield Use(self, self.aliases[match[1]] + match[2], match.start(), match.end())
         for attribute in attributes:
             for match in re.finditer(rf"{re.escape(attribute)}\b", code) if attribute in code else ():
                 yield Use(self, attribute, match.start(), match.end())

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import clue, evidence, provides
+from tfcompat_legacy.runtime.table import clue, evidence, if_given, provides
 from tfcompat_legacy.runtime.versions import span_of
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 
 def _note(function: Callable[..., Any]) -> None:
@@ -31,28 +34,70 @@ def _logits_first(function: Callable[..., Any], rest: tuple[str, ...], args: tup
     return function(**kwargs)
 
 
+def _naming_logits(*rest: str) -> Callable[[Call], Call | None]:
+    def fix(call: Call) -> Call | None:
+        if call.positional and call.literal(call.positional[0]) is None:
+            return call.naming("_sentinel", "labels", "logits", *rest).renaming(_sentinel=None, targets="labels")
+        if call.positional or "targets" in call.keywords or not call.is_open and call.runs_as("-0.12"):
+            return call.naming("logits", "labels", *rest).renaming(targets="labels")
+        return None
+
+    return fix
+
+
+def _naming_predictions(old: tuple[str, str], *rest: str) -> Callable[[Call], Call | None]:
+    def fix(call: Call) -> Call | None:
+        count = len(call.positional)
+        if count == 1 and old[1] in call.keywords or call.runs_as("-0.12") and (count > 1 or not call.is_open):
+            return call.naming(*old, *rest)
+        return None
+
+    return fix
+
+
+def _naming_inputs(call: Call) -> Call | None:
+    if len(call.positional) == 3 and "labels" in call.keywords:
+        return call.naming("inputs", after=2)
+    third, fourth = map(call.is_integer_placeholder, [*call.positional, None, None, None, None][2:4])
+    if third != fourth:
+        return (
+            call.reordering(("weights", "biases", "inputs", "labels"), ("weights", "biases", "labels", "inputs"))
+            if fourth
+            else None
+        )
+    if call.runs_as("-0.12") and (len(call.positional) > 3 or not call.is_open):
+        call.leave("only their types show which argument holds the labels")
+    return None
+
+
+def _naming_ctc_arguments(call: Call) -> Call | None:
+    if call.runs_as("-0.12") and (call.positional or not call.is_open):
+        call.leave("only their types show which argument holds the labels")
+    return call.naming("time_major", after=5) if len(call.positional) == 6 and call.runs_as("-1.1") else None
+
+
 _BY_KEYWORD = "labels= and logits="
 
 
-@provides("tf.nn.softmax_cross_entropy_with_logits", modern=_BY_KEYWORD)
+@provides("tf.nn.softmax_cross_entropy_with_logits", modern=_BY_KEYWORD, fix=_naming_logits("dim", "name", "axis"))
 def softmax_cross_entropy_with_logits(*args: Any, **kwargs: Any) -> Any:
     """By position, the logits come first."""
     return _logits_first(tf.nn.softmax_cross_entropy_with_logits, ("dim", "name", "axis"), args, **kwargs)
 
 
-@provides("tf.nn.sparse_softmax_cross_entropy_with_logits", modern=_BY_KEYWORD)
+@provides("tf.nn.sparse_softmax_cross_entropy_with_logits", modern=_BY_KEYWORD, fix=_naming_logits("name"))
 def sparse_softmax_cross_entropy_with_logits(*args: Any, **kwargs: Any) -> Any:
     """By position, the logits come first."""
     return _logits_first(tf.nn.sparse_softmax_cross_entropy_with_logits, ("name",), args, **kwargs)
 
 
-@provides("tf.nn.sigmoid_cross_entropy_with_logits", modern=_BY_KEYWORD)
+@provides("tf.nn.sigmoid_cross_entropy_with_logits", modern=_BY_KEYWORD, fix=_naming_logits("name"))
 def sigmoid_cross_entropy_with_logits(*args: Any, **kwargs: Any) -> Any:
     """By position, the logits come first. The labels are also called `targets`."""
     return _logits_first(tf.nn.sigmoid_cross_entropy_with_logits, ("name",), args, **kwargs)
 
 
-@provides("tf.nn.softmax_cross_entropy_with_logits_v2", modern=_BY_KEYWORD)
+@provides("tf.nn.softmax_cross_entropy_with_logits_v2", modern=_BY_KEYWORD, fix=if_given("_sentinel"))
 def softmax_cross_entropy_with_logits_v2(*args: Any, _sentinel: None = None, **kwargs: Any) -> Any:
     """Up to 1.12 its first parameter took only None."""
     if args and args[0] is None:
@@ -72,13 +117,15 @@ def _predictions_first(function: Callable[..., Any], old: tuple[str, str], args:
     return function(*args, **kwargs)
 
 
-@provides("tf.nn.weighted_cross_entropy_with_logits", modern=_BY_KEYWORD)
+@provides("tf.nn.weighted_cross_entropy_with_logits", modern=_BY_KEYWORD,
+          fix=_naming_predictions(("logits", "targets"), "pos_weight", "name"))  # fmt: skip
 def weighted_cross_entropy_with_logits(*args: Any, **kwargs: Any) -> Any:
     """Before 1.0 the logits come first."""
     return _predictions_first(tf.nn.weighted_cross_entropy_with_logits, ("logits", "targets"), args, **kwargs)
 
 
-@provides("tf.nn.log_poisson_loss", modern="targets= and log_input=")
+@provides("tf.nn.log_poisson_loss", modern="targets= and log_input=",
+          fix=_naming_predictions(("log_input", "targets"), "compute_full_loss", "name"))  # fmt: skip
 def log_poisson_loss(*args: Any, **kwargs: Any) -> Any:
     """Before 1.0 `log_input` comes first."""
     return _predictions_first(tf.nn.log_poisson_loss, ("log_input", "targets"), args, **kwargs)
@@ -101,19 +148,19 @@ def _sampled(function: Callable[..., Any], args: tuple[Any, ...], **kwargs: Any)
     return function(*args, **kwargs)
 
 
-@provides("tf.nn.nce_loss", modern="labels= and inputs=")
+@provides("tf.nn.nce_loss", modern="labels= and inputs=", fix=_naming_inputs)
 def nce_loss(*args: Any, **kwargs: Any) -> Any:
     """Before 1.0 `inputs` comes before `labels`. Their types show which is which."""
     return _sampled(tf.nn.nce_loss, args, **kwargs)
 
 
-@provides("tf.nn.sampled_softmax_loss", modern="labels= and inputs=")
+@provides("tf.nn.sampled_softmax_loss", modern="labels= and inputs=", fix=_naming_inputs)
 def sampled_softmax_loss(*args: Any, **kwargs: Any) -> Any:
     """Before 1.0 `inputs` comes before `labels`. Their types show which is which."""
     return _sampled(tf.nn.sampled_softmax_loss, args, **kwargs)
 
 
-@provides("tf.nn.ctc_loss", modern="labels= and inputs=")
+@provides("tf.nn.ctc_loss", modern="labels= and inputs=", fix=_naming_ctc_arguments)
 def ctc_loss(*args: Any, **kwargs: Any) -> Any:
     """Before 1.0 `inputs` comes before the sparse `labels`, and `time_major` is sixth."""
     if args and not isinstance(args[0], tf.SparseTensor):

@@ -11,10 +11,11 @@ from typing import Any
 
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import LazyModule, tf
-from tfcompat_legacy.runtime.table import adapts, locate, patches
+from tfcompat_legacy.runtime.table import adapts, if_given, locate, patches
 
 scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 _LAYER = "tf.layers.BatchNormalization"
+_FUNCTION = "tf.layers.batch_normalization"
 
 
 def _leaves_fusing_open(*args: Any, fused: bool | None = None, **kwargs: Any) -> bool:
@@ -22,7 +23,8 @@ def _leaves_fusing_open(*args: Any, fused: bool | None = None, **kwargs: Any) ->
 
 
 @patches("batch-norm-unfused", f"{_LAYER}.__init__", versions="-1.3", changes_numbers=True, when=_leaves_fusing_open,
-         everyone=True, modern="fused=False")  # fmt: skip
+         everyone=True, modern="fused=False", seen=_FUNCTION,
+         fix=lambda call: None if call.given("fused") else call.adding(fused="False"))  # fmt: skip
 def unfused_by_default(construct: Callable[..., None], *args: Any, **kwargs: Any) -> None:
     """`tf.layers.batch_normalization` is fused only on request."""
     construct(*args, **kwargs | {"fused": False})
@@ -39,7 +41,7 @@ def fuse_only_images(build: Callable[..., None], layer: Any, input_shape: Any) -
     build(layer, input_shape)
 
 
-@patches("batch-norm-beta-first", f"{_LAYER}.build", versions="-1.3", everyone=True, modern="",
+@patches("batch-norm-beta-first", f"{_LAYER}.build", versions="-1.3", everyone=True, modern="", seen=_FUNCTION,
          when=lambda layer, input_shape: layer.center and layer.scale)  # fmt: skip
 def make_beta_first(build: Callable[..., None], layer: Any, input_shape: Any) -> None:
     """`beta` comes before `gamma` in the lists of variables."""
@@ -71,7 +73,7 @@ def _renormalizes(layer: Any, *args: Any, **kwargs: Any) -> bool:
 
 
 @patches("batch-renorm", f"{_LAYER}.__call__", versions="-1.14", changes_numbers=True, when=_renormalizes,
-         everyone=True, modern="")  # fmt: skip
+         everyone=True, modern="", seen=_FUNCTION, fix=if_given("renorm"))  # fmt: skip
 def renormalize_from_zero(call: Callable[..., Any], layer: Any, *args: Any, **kwargs: Any) -> Any:
     """With `renorm=True`, the running statistics start at zero and are divided by their weights."""
     from tfcompat_legacy.restored import batch_renorm

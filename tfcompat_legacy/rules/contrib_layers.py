@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.runtime import overlay, target
 from tfcompat_legacy.runtime.modern import LazyModule
 from tfcompat_legacy.runtime.table import adapts, keywords, supply
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 
@@ -15,6 +18,17 @@ supply("tf.contrib.layers.conv2d tf.contrib.layers.conv3d", "tfcompat_legacy.con
        versions="-1.8", summary="One function, named `convolution`, for inputs of any rank.",
        modern="tf_slim.convolution")  # fmt: skip
 keywords("tf.contrib.layers.maxout", name="scope")
+
+
+def _as_glorot(call: Call) -> Call:
+    uniform = call.given("uniform", 0)
+    if uniform and call.literal(uniform) is not True:
+        call.leave("only its uniform draws are those of Glorot's initializer")
+    return call.naming("uniform", "seed", "dtype").renaming(uniform=None).to("tf.glorot_uniform_initializer")
+
+
+supply("tf.contrib.layers.xavier_initializer", "tfcompat_legacy.contrib.layers:xavier_initializer",
+       summary="Glorot's initializer.", modern="tf.glorot_uniform_initializer", fix=_as_glorot)  # fmt: skip
 
 
 @adapts("conv2d_transpose-trains-biases", "tf.contrib.layers.conv2d_transpose", versions="-0.12", modern="")

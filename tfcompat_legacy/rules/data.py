@@ -12,7 +12,7 @@ from tfcompat_legacy.private import data as private
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.callers import is_legacy_caller
 from tfcompat_legacy.runtime.modern import np, tf
-from tfcompat_legacy.runtime.table import evidence, patches, setup
+from tfcompat_legacy.runtime.table import evidence, if_given, patches, setup
 from tfcompat_legacy.runtime.versions import span_of
 
 _BOTH_CLASSES = ("tf.data.Dataset", "tfcompat_legacy.private.data:DatasetV2")
@@ -54,7 +54,8 @@ def restore_dataset_methods() -> None:
     restore(tf.data.Iterator, from_dataset=staticmethod(tf.data.make_initializable_iterator), dispose_op=dispose_op)
 
 
-@patches("dataset-map-threads", _methods("map"), modern="map(f, num_parallel_calls=n).prefetch(size)")
+@patches("dataset-map-threads", _methods("map"), modern="map(f, num_parallel_calls=n).prefetch(size)",
+         seen=".map", fix=if_given("num_threads", "output_buffer_size"))  # fmt: skip
 def map_with_threads(map: Callable[..., Any], dataset: Any, *args: Any, **kwargs: Any) -> Any:
     """`map` takes `num_threads` and `output_buffer_size`."""
     if len(args) > 2 and not isinstance(args[2], bool):

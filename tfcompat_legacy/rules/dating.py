@@ -1,7 +1,5 @@
 """Evidence of a program's age that the names in history.tsv do not give."""
 
-import re
-
 from tfcompat_legacy.runtime.table import clue
 
 for _name in ("initialize_all_variables", "initialize_local_variables", "initialize_variables", "all_variables"):
@@ -40,7 +38,7 @@ clue(
     "Names a dropout's output `mul`.",
     "-1.13",
     weight=0.6,
-    when=lambda use: re.search(r"""dropout\w*/mul(:0)?["']""", use.source.text),
+    when=lambda use: use.source.has(r"""dropout\w*/mul(:0)?["']"""),
 )
 clue(
     "tf.nn.softmax_cross_entropy_with_logits tf.nn.sparse_softmax_cross_entropy_with_logits "

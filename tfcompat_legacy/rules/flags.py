@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.runtime.table import evidence, rename, supply
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 _ARGPARSE, _ABSL = "tfcompat_legacy.restored.argparse_flags:", "tfcompat_legacy.restored.absl_flags:"
 _NAMES = {
@@ -14,12 +18,24 @@ _NAMES = {
     "tf.flags.DEFINE_bool tf.flags.DEFINE_boolean": "DEFINE_boolean",
     **{f"tf.flags.{name}": name for name in ("DEFINE_string", "DEFINE_integer", "DEFINE_float")},
 }
+_TAKEN_BY_ABSL = ("log_dir", "logtostderr", "alsologtostderr", "verbosity", "v", "stderrthreshold")
+
+
+def _as_absl(call: Call) -> Call | None:
+    if "DEFINE" not in call.name or not call.is_open:
+        return None
+    if not call.keywords.isdisjoint(("flag_name", "default_value", "docstring")):
+        return call.renaming(flag_name="name", default_value="default", docstring="help")
+    is_loose = call.name.endswith("integer") and isinstance(call.literal(call.given("default", 1)), float)
+    return call.leave() if is_loose or call.literal(call.given("name", 0)) in _TAKEN_BY_ABSL else None
+
 
 for _names, _object in _NAMES.items():
     supply(
         _names,
         _ABSL + _object,
         id="lenient-flags",
+        fix=_as_absl,
         modern="absl.flags",
         summary="absl's flags also take loose defaults, new attributes and a flag named `log_dir`.",
     )

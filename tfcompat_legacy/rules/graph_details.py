@@ -30,6 +30,8 @@ def _are_float_tensors(x: Any, y: Any, name: Any = None) -> bool:
     everyone=True,
     modern='gradient_override_map({"AddV2": ...})',
     silent=True,
+    seen=".gradient_override_map",
+    fix=lambda call: call.leave() if call.program.has_text("""["']Add["']""") else None,
 )
 def add_as_before(_: Callable[..., Any], x: Any, y: Any, name: str | None = None) -> Any:
     """A sum of floats is an op of type `Add`."""
@@ -82,7 +84,12 @@ def _is_dense_in_graph(x: Any, *args: Any, **kwargs: Any) -> bool:
 
 
 @adapts(
-    "dropout-names", "tf.nn.dropout", when=_is_dense_in_graph, modern="the tensor that dropout returns", silent=True
+    "dropout-names",
+    "tf.nn.dropout",
+    when=_is_dense_in_graph,
+    modern="the tensor that dropout returns",
+    silent=True,
+    fix=lambda call: call.leave() if call.program.has_text(r"dropout\w*/mul") else None,
 )
 def dropout_as_before(
     dropout: Callable[..., Any],

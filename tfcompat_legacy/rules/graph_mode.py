@@ -9,7 +9,7 @@ import warnings
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import target
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import rename, setup, supply
+from tfcompat_legacy.runtime.table import not_seen, rename, setup, supply
 
 _OLD_CALL_NOTICE = re.compile(
     r"`(tf\.(layers|nn)|layer|[Mm]odel)\.[\w.()]+` (is deprecated|will be removed)"
@@ -53,20 +53,22 @@ def convert_only_where_it_was_done() -> None:
 
 
 rename("tf.compat.v1", "tf")
-supply("tf.compat.v2", "tensorflow.compat.v2:", summary="The real TensorFlow 2.", modern="tensorflow")
-supply("tf.keras", "tf_keras.api._v1.keras:", summary="Keras 2.", modern="tf_keras")
+supply("tf.compat.v2", "tensorflow.compat.v2:", summary="The real TensorFlow 2.", modern="tensorflow", fix=not_seen)
+supply("tf.keras", "tf_keras.api._v1.keras:", summary="Keras 2.", modern="tf_keras", fix=not_seen)
 supply(
     "tf.layers",
     "tf_keras.api._v1.keras.__internal__.legacy.layers:",
     summary="The layers of Keras 2.",
     modern="tf.compat.v1.layers",
+    fix=not_seen,
 )
 supply(
     "tf.nn.rnn_cell",
     "tf_keras.api._v1.keras.__internal__.legacy.rnn_cell:",
     summary="The cells of Keras 2.",
     modern="tf.compat.v1.nn.rnn_cell",
+    fix=not_seen,
 )
-supply("tf.contrib", "tfcompat_legacy.contrib:", summary="The removed libraries.", modern="")
+supply("tf.contrib", "tfcompat_legacy.contrib:", summary="Part of tf.contrib, which TensorFlow 2 dropped.", modern="")
 for _package in ("compiler", "core", "python", "tools"):
-    supply(f"tf.{_package}", f"tensorflow.{_package}:", summary="TensorFlow's inner modules.", modern="")
+    supply(f"tf.{_package}", f"tensorflow.{_package}:", summary="TensorFlow's inner modules.", modern="", fix=not_seen)

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime.modern import np
-from tfcompat_legacy.runtime.table import adapts, computes, keywords, locate, provides, supply
+from tfcompat_legacy.runtime.table import adapts, computes, if_given, keywords, locate, not_seen, provides, supply
 
 
-@computes("pandas", modern="to_numpy(), loc, iloc, pd.concat")
+@computes("pandas", modern="to_numpy(), loc, iloc, pd.concat", fix=not_seen)
 @functools.cache
 def pandas_with_old_methods() -> Any:
     """Frames and series have `as_matrix`, `ix`, `append`, `iteritems`, `get_value` and `set_value`."""
@@ -30,7 +30,8 @@ def value_counts(values: Any, *args: Any, **kwargs: Any) -> Any:
     )
 
 
-@adapts("pandas.read_csv-options", "pandas.read_csv pandas.read_table", modern="sep=, on_bad_lines=")
+@adapts("pandas.read_csv-options", "pandas.read_csv pandas.read_table", modern="sep=, on_bad_lines=",
+        fix=if_given("delim_whitespace", "error_bad_lines", "warn_bad_lines", "squeeze"))  # fmt: skip
 def with_old_reader_options(read: Callable[..., Any], filepath_or_buffer: Any, *args: Any, **kwargs: Any) -> Any:
     """Takes `sep` by position, `delim_whitespace`, `error_bad_lines` and `squeeze`."""
     if args:
@@ -45,7 +46,8 @@ def with_old_reader_options(read: Callable[..., Any], filepath_or_buffer: Any, *
     return table.squeeze("columns") if squeeze else table
 
 
-@adapts("pandas.get_dummies-dtype", "pandas.get_dummies", modern="dtype=np.uint8")
+@adapts("pandas.get_dummies-dtype", "pandas.get_dummies", modern="dtype=np.uint8",
+        fix=lambda call: None if call.given("dtype") else call.adding(dtype='"uint8"'))  # fmt: skip
 def with_numeric_dummies(get_dummies: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Gives numbers, and not booleans."""
     return get_dummies(*args, **{"dtype": np.uint8} | kwargs)
@@ -58,20 +60,21 @@ supply("matplotlib.mlab.normpdf", _PLOTTING + "normpdf", summary="Removed.", mod
 supply("matplotlib.cm.get_cmap", "matplotlib.pyplot:get_cmap", summary="Moved.", modern="plt.get_cmap")
 
 
-@computes("matplotlib", modern='"\\n".join(lines)')
+@computes("matplotlib", modern='"\\n".join(lines)', fix=not_seen)
 def matplotlib_with_old_settings() -> Any:
     """A LaTeX preamble in `rcParams` may be a list of lines."""
     locate(_PLOTTING + "restore_settings")()
     return locate("matplotlib:")
 
 
-@adapts("matplotlib.use-warn", "matplotlib.use", modern="matplotlib.use(backend)")
+@adapts("matplotlib.use-warn", "matplotlib.use", modern="matplotlib.use(backend)",
+        fix=lambda call: call.renaming(warn=None) if "warn" in call.keywords else None)  # fmt: skip
 def without_warn(use: Callable[..., Any], *args: Any, warn: bool = True, **kwargs: Any) -> None:
     """Takes `warn`. A late choice of backend now works, so there is nothing to warn of."""
     use(*args, **kwargs)
 
 
-@computes("matplotlib.pyplot", modern='add_subplot(projection="3d"), density=, "seaborn-v0_8"')
+@computes("matplotlib.pyplot", modern='add_subplot(projection="3d"), density=, "seaborn-v0_8"', fix=not_seen)
 def pyplot_with_old_methods() -> Any:
     """`gca` takes a projection and `hist` takes `normed`; there are `tostring_rgb` and the seaborn styles."""
     locate(_PLOTTING + "restore_methods")()
@@ -90,7 +93,7 @@ keywords("matplotlib.pyplot.annotate", s="text")
 keywords("matplotlib.pyplot.grid", b="visible")
 
 
-@computes("h5py", modern="dataset[()]")
+@computes("h5py", modern="dataset[()]", fix=not_seen)
 def h5py_with_value() -> Any:
     """Data sets have `.value`."""
     from tfcompat_legacy.host.attributes import restore

@@ -19,7 +19,7 @@ def _modules(names: str, *homes: str) -> None:
     for name in (f"keras.{name}".rstrip(".") for name in names.split()):
 
         def gather(name: str = name) -> Any:
-            """A module of standalone Keras."""
+            """Standalone Keras is Keras 2, on graphs and sessions."""
             return locate(_OWN + "namespace:module")(name, homes)
 
         computes(name, modern="tf_keras")(gather)

@@ -10,7 +10,7 @@ from typing import Any
 from tfcompat_legacy.private import host
 from tfcompat_legacy.runtime import firing
 from tfcompat_legacy.runtime.modern import np
-from tfcompat_legacy.runtime.table import adapts, computes, locate, patches, provides, setup, supply
+from tfcompat_legacy.runtime.table import adapts, computes, if_given, locate, not_seen, patches, provides, setup, supply
 
 _ARRAYS = "tfcompat_legacy.host.numpy_arrays:"
 
@@ -59,11 +59,12 @@ def rank_warning() -> Any:
 
 
 supply("numpy.array", _ARRAYS + "array", modern="np.array(rows, dtype=object), np.asarray",
-       summary="Ragged rows give an array of objects, and `copy=False` copies if it must.")  # fmt: skip
+       summary="Ragged rows give an array of objects, and `copy=False` copies if it must.", fix=not_seen)  # fmt: skip
 supply("numpy.cast", _ARRAYS + "cast", summary="Removed.", modern="np.asarray(x, dtype)")
 supply("numpy.fromstring", _ARRAYS + "fromstring", summary="Reads binary data.", modern="np.frombuffer")
 supply("numpy.load", _ARRAYS + "load", modern='np.load(file, allow_pickle=True, encoding="latin1")',
-       summary="Reads Python 2's pickles where pickles are allowed, and otherwise says how to allow them.")  # fmt: skip
+       summary="Reads Python 2's pickles where pickles are allowed, and otherwise says how to allow them.",
+       fix=not_seen)  # fmt: skip
 
 
 def _wrapped(names: str, wrapper: str, summary: str, modern: str) -> None:
@@ -74,7 +75,7 @@ def _wrapped(names: str, wrapper: str, summary: str, modern: str) -> None:
             return locate(_ARRAYS + wrapper)(locate(f"numpy:{name}"))
 
         wrap.__doc__ = summary
-        computes(f"numpy.{name}", modern=modern)(wrap)
+        computes(f"numpy.{name}", modern=modern, fix=not_seen)(wrap)
 
 
 _wrapped("sqrt exp log log2 log10 power square sin cos tanh sum prod mean std var median max min amax amin linalg.norm",
@@ -88,20 +89,26 @@ _wrapped("concatenate stack hstack vstack dstack column_stack", "joining_any_ite
          "Takes an iterator, and ragged rows.", "list(...)")  # fmt: skip
 
 
-@computes("numpy", modern="tobytes(), item(), np.ptp")
+@computes("numpy", modern="tobytes(), item(), np.ptp", fix=not_seen)
 def numpy_with_old_arrays() -> Any:
     """Arrays have `tostring`, `itemset` and `ptp`, one element converts to a number, and narrow scalars widen."""
     locate(_ARRAYS + "restore_array_behaviour")()
     return sys.modules["numpy"]
 
 
-@setup("numpy-arrays", modern="")
+def _as_tobytes(call: Any) -> Any:
+    """Of the other things that had this method, `array.array` and Pillow's images have made the same change."""
+    is_own = call.program.files_with(r"def tostring\b") or call.arguments != ()
+    return None if is_own else call.to(".tobytes")
+
+
+@setup("numpy-arrays", modern="tobytes()", seen=".tostring", fix=_as_tobytes)
 def old_arrays_without_the_import() -> None:
     """The same for a program that gets its arrays from TensorFlow, and never imports NumPy."""
     numpy_with_old_arrays()
 
 
-@computes("numpy.__all__", modern="import numpy as np")
+@computes("numpy.__all__", modern="import numpy as np", fix=not_seen)
 def star_import() -> list[str]:
     """`from numpy import *` leaves Python's own `max`, `min`, `round`, `abs`, `pow` and `bool` alone."""
     from tfcompat_legacy.runtime import table
@@ -144,7 +151,7 @@ def negative_infinity() -> float:
     return float("-inf")
 
 
-@provides("numpy.asscalar", modern="a.item()")
+@provides("numpy.asscalar", modern="a.item()", fix=lambda call: call.to(".item") if call.given("a", 0) else None)
 def asscalar(a: Any) -> Any:
     """Removed."""
     return a.item()
@@ -156,7 +163,7 @@ def asfarray(a: Any, dtype: Any = float) -> Any:
     return np.asarray(a, dtype if np.issubdtype(dtype, np.inexact) else float)
 
 
-@provides("numpy.empty", modern="np.zeros")
+@provides("numpy.empty", modern="np.zeros", fix=not_seen)
 def empty(shape: Any, dtype: Any = float, order: Any = "C", **options: Any) -> Any:
     """Holds zeros, as large arrays did when they came from memory that the process had not used yet.
 
@@ -184,19 +191,25 @@ def with_whole_count(space: Callable[..., Any], start: Any, stop: Any, num: Any 
     return space(start, stop, int(num), *args, **kwargs)
 
 
-@adapts("numpy.reshape-newshape", "numpy.reshape", modern="np.reshape(a, shape)")
+@adapts("numpy.reshape-newshape", "numpy.reshape", modern="np.reshape(a, shape)", fix=if_given("newshape"))
 def with_newshape(reshape: Callable[..., Any], a: Any, newshape: Any = None, *args: Any, **kwargs: Any) -> Any:
     """Takes `newshape`."""
     return reshape(a, kwargs.pop("shape", newshape), *args, **kwargs)
 
 
-@adapts("numpy.percentile-interpolation", "numpy.percentile numpy.quantile numpy.nanpercentile", modern="method=")
+@adapts(
+    "numpy.percentile-interpolation",
+    "numpy.percentile numpy.quantile numpy.nanpercentile",
+    modern="method=",
+    fix=lambda call: call.renaming(interpolation="method") if "interpolation" in call.keywords else None,
+)
 def with_interpolation(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Takes `interpolation`."""
     return function(*args, **{"method" if key == "interpolation" else key: value for key, value in kwargs.items()})
 
 
-@adapts("numpy.histogram-normed", "numpy.histogram numpy.histogram2d", modern="density=")
+@adapts("numpy.histogram-normed", "numpy.histogram numpy.histogram2d", modern="density=",
+        fix=lambda call: call.renaming(normed="density") if "normed" in call.keywords else None)  # fmt: skip
 def with_normed(histogram: Callable[..., Any], *args: Any, normed: Any = None, **kwargs: Any) -> Any:
     """Takes `normed`."""
     return histogram(*args, **{"density": normed} | kwargs)

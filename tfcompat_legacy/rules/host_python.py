@@ -65,7 +65,12 @@ def sample_sets(sample: Callable[..., Any], population: Any, *args: Any, **kwarg
     return sample(tuple(population) if isinstance(population, Set) else population, *args, **kwargs)
 
 
-@adapts("yaml.load-without-loader", "yaml.load", modern="yaml.safe_load")
+@adapts(
+    "yaml.load-without-loader",
+    "yaml.load",
+    modern="yaml.safe_load",
+    fix=lambda call: None if not call.is_open or call.given("Loader", 1) else call.to("yaml:safe_load"),
+)
 def load_yaml_safely(load: Callable[..., Any], stream: Any, Loader: Any = None) -> Mapping[str, Any]:
     """Needs no `Loader`. It then builds plain data, and no Python objects."""
     import yaml  # type: ignore[import-untyped]

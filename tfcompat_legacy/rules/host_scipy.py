@@ -8,7 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime.modern import np
-from tfcompat_legacy.runtime.table import absent, adapts, computes, fallback, locate, provides, supply
+from tfcompat_legacy.runtime.table import (
+    absent,
+    adapts,
+    computes,
+    fallback,
+    if_given,
+    locate,
+    not_seen,
+    provides,
+    supply,
+)
 
 
 def _moved(homes: dict[str, str]) -> None:
@@ -49,7 +59,7 @@ _moved({
 })  # fmt: skip
 
 
-@computes("scipy.misc", modern="")
+@computes("scipy.misc", modern="", fix=not_seen)
 def quiet_misc() -> Any:
     """Imports without a notice that it is deprecated."""
     with warnings.catch_warnings():
@@ -67,7 +77,7 @@ def from_numpy(module: str, attribute: str) -> Any:
     return resolve("numpy." + "emath." * is_complex + "random." * (attribute in ("rand", "randn")) + attribute)
 
 
-@computes("scipy.sparse", modern="toarray()")
+@computes("scipy.sparse", modern="toarray()", fix=not_seen)
 def sparse_with_old_attributes() -> Any:
     """Matrices have `.A` and `.H`."""
     from tfcompat_legacy.host.attributes import restore
@@ -94,24 +104,25 @@ supply("sklearn.cross_validation", "tfcompat_legacy.host.cross_validation:",
        summary="Splitters that take the data's size or labels.", modern="sklearn.model_selection")  # fmt: skip
 supply("sklearn.preprocessing.Imputer", _CLASSES + "Imputer", summary="Removed.", modern="sklearn.impute.SimpleImputer")
 supply("sklearn.preprocessing.OneHotEncoder", _CLASSES + "OneHotEncoder",
-       summary="Takes `n_values` and `sparse`.", modern="categories=, sparse_output=")  # fmt: skip
+       summary="Takes `n_values` and `sparse`.", modern="categories=, sparse_output=",
+       fix=if_given("n_values", "sparse"))  # fmt: skip
 
 
-def _constructor(module: str, name: str, adapter: str, summary: str, modern: str) -> None:
+def _constructor(module: str, name: str, adapter: str, summary: str, modern: str, fix: Any = not_seen) -> None:
     def adapted() -> Any:
         return locate(_CLASSES + "adapt_constructor")(locate(f"{module}:{name}"), locate(_CLASSES + adapter))
 
     adapted.__doc__ = summary
-    computes(f"{module}.{name}", modern=modern)(functools.cache(adapted))
+    computes(f"{module}.{name}", modern=modern, fix=fix)(functools.cache(adapted))
 
 
-_constructor("sklearn.manifold", "TSNE", "rename_iterations", "Takes `n_iter`.", "max_iter=")
+_constructor("sklearn.manifold", "TSNE", "rename_iterations", "Takes `n_iter`.", "max_iter=", if_given("n_iter"))
 for _name in ("KFold", "StratifiedKFold"):
     _constructor("sklearn.model_selection", _name, "drop_unused_seed",
                  "Takes `shuffle` by position, and a seed without it.", "shuffle=True")  # fmt: skip
 
 
-@computes("sklearn.feature_extraction.text", modern="get_feature_names_out()")
+@computes("sklearn.feature_extraction.text", modern="get_feature_names_out()", fix=not_seen)
 def text_with_feature_names() -> Any:
     """Vectorizers have `get_feature_names`."""
     from tfcompat_legacy.host.attributes import restore

@@ -33,6 +33,7 @@ def _nearest_below(images: Any, size: Any) -> Any:
     changes_numbers=True,
     modern="",
     when=lambda images, size, align_corners=False, *args, **kwargs: bool(align_corners),
+    fix=lambda call: call.leave() if "align_corners" in call.keywords or len(call.positional) > 2 else None,
 )
 def resize_rounding_down(_: Any, images: Any, size: Any, align_corners: bool, name: str | None = None) -> Any:
     """With `align_corners`, a position is rounded down, not to the nearest pixel."""
@@ -63,7 +64,15 @@ def _has_two_sizes(*args: Any, **kwargs: Any) -> bool:
     return is_scalar or "new_height" in kwargs
 
 
-@adapts("resize-two-sizes", "tf.image.resize_images", when=_has_two_sizes, modern="resize_images(images, [h, w])")
+@adapts(
+    "resize-two-sizes",
+    "tf.image.resize_images",
+    when=_has_two_sizes,
+    modern="resize_images(images, [h, w])",
+    fix=lambda call: (
+        call.leave() if "new_height" in call.keywords or any(map(call.is_integer, call.positional[1:2])) else None
+    ),
+)
 def resize_by_height_and_width(
     resize: Callable[..., Any], images: Any, new_height: Any, new_width: Any = None, *args: Any, **kwargs: Any
 ) -> Any:
@@ -88,6 +97,7 @@ clue(
     changes_numbers=True,
     modern="",
     when=lambda image, central_fraction: 0 < central_fraction < 1,
+    seen="tf.image.central_crop",
 )
 def crop_by_whole_divisor(_: Callable[..., Any], image: Any, central_fraction: float) -> Any:
     """The margin is the size divided by a whole number, so it can be far from the fraction asked for."""
@@ -105,6 +115,7 @@ def crop_by_whole_divisor(_: Callable[..., Any], image: Any, central_fraction: f
     versions="-0.12",
     changes_numbers=True,
     modern='dct_method="INTEGER_ACCURATE"',
+    fix=lambda call: None if call.given("dct_method", 6) else call.adding(dct_method='"INTEGER_ACCURATE"'),
 )
 def decode_accurately(decode: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """JPEGs are decoded with the accurate DCT, not the fast one."""

@@ -4,15 +4,34 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import clue, keywords, patches, setup
 
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
+
 # The standard deviation of a unit normal that is cut off at two of them.
 _TRUNCATED_DEVIATION = 0.87962566103423978
+# A scope that is given more than names, values and reuse, as far as the end of its statement.
+_SCOPE_WITH_INITIALIZER = (
+    r"set_initializer|VariableScope\(|custom_getter|variable(?:_op)?_scope\b(?!\(|\.| import| as)"
+    r"|variable(?:_op)?_scope\((?:[^:\n]|(?<=[,(])\s*\n|(?<!\)):)*?(?:init|\*)"
+)
+
+
+def _naming_initializer(call: Call) -> Call | None:
+    dtype = call.given("dtype", 2)
+    if call.given("initializer", 3) or not call.given("shape", 1) or call.refers_to(dtype).startswith("tf.int"):
+        return None
+    if dtype and not call.refers_to(dtype).startswith("tf.float"):
+        call.leave("the default depends on the type")
+    if call.program.files_with(_SCOPE_WITH_INITIALIZER):
+        call.leave("a variable scope may give it another initializer")
+    return call.adding(initializer="tf.uniform_unit_scaling_initializer()")
 
 
 @patches(
@@ -23,6 +42,8 @@ _TRUNCATED_DEVIATION = 0.87962566103423978
     everyone=True,
     when=lambda store, name, shape, dtype: dtype.is_floating,
     modern="initializer=tf.uniform_unit_scaling_initializer()",
+    seen="tf.get_variable",
+    fix=_naming_initializer,
 )
 def unit_scaling_by_default(*args: Any, **kwargs: Any) -> tuple[Any, bool]:
     """`get_variable` defaults to uniform unit scaling, not to Glorot's uniform."""
@@ -41,6 +62,7 @@ def _is_truncated(initializer: Any, *args: Any, **kwargs: Any) -> bool:
     everyone=True,
     when=_is_truncated,
     modern="scale * 0.7737",
+    seen="tf.variance_scaling_initializer tf.glorot_normal_initializer",
 )
 def without_truncation_factor(draw: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Variance scaling, and so `glorot_normal`, does not make up for cutting off the normal distribution."""
@@ -48,7 +70,13 @@ def without_truncation_factor(draw: Callable[..., Any], *args: Any, **kwargs: An
 
 
 @patches(
-    "orthogonal", "tf.orthogonal_initializer.__call__", versions="-1.3", changes_numbers=True, everyone=True, modern=""
+    "orthogonal",
+    "tf.orthogonal_initializer.__call__",
+    versions="-1.3",
+    changes_numbers=True,
+    everyone=True,
+    modern="",
+    seen="tf.orthogonal_initializer",
 )
 def orthogonal_as_before(_: Any, initializer: Any, shape: Any, dtype: Any = None, partition_info: Any = None) -> Any:
     """Up to 1.1 it is the SVD of a uniform matrix. In 1.2 and 1.3 a wide matrix is padded with zeros."""
@@ -76,7 +104,18 @@ def _tensor_or_initializer(cls: type, *args: Any, **kwargs: Any) -> Any:
     return (tf.zeros if issubclass(cls, tf.zeros_initializer) else tf.ones)(*args[:2], **kwargs)
 
 
-@setup("initializer-as-tensor", modern="tf.zeros(shape), tf.ones(shape)")
+def _as_constant(call: Call) -> Call | None:
+    first = next(iter(call.positional), None)
+    if "shape" in call.keywords or call.is_sequence(first) or call.is_integer(first):
+        kept = call.naming("partition_info", after=2).renaming(partition_info=None)
+        return kept.to("tf.zeros" if "zeros" in call.name.lower() else "tf.ones")
+    if first and not call.refers_to(first) and call.runs_as("-0.12"):
+        call.leave("the source does not show that its argument is a shape")
+    return None
+
+
+@setup("initializer-as-tensor", modern="tf.zeros(shape), tf.ones(shape)",
+       seen="tf.zeros_initializer tf.ones_initializer", fix=_as_constant)  # fmt: skip
 def return_tensors_for_shapes() -> None:
     """Called with a shape, `zeros_initializer` and `ones_initializer` return a tensor."""
     tf.zeros_initializer.__new__ = tf.ones_initializer.__new__ = staticmethod(_tensor_or_initializer)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import adapts, patches
+from tfcompat_legacy.runtime.table import adapts, if_given, patches
 
 
 @patches(
@@ -18,6 +18,8 @@ from tfcompat_legacy.runtime.table import adapts, patches
     everyone=True,
     when=lambda layer, inputs, outputs: bool(layer._activity_regularizer),
     modern="a regularizer times the batch size",
+    seen="tf.layers.dense tf.layers.conv1d tf.layers.conv2d tf.layers.conv3d tf.layers.Dense tf.layers.Conv2D",
+    fix=if_given("activity_regularizer"),
 )
 def sum_over_the_batch(_: Callable[..., None], layer: Any, inputs: Any, outputs: Any) -> None:
     """An activity regularizer's loss is not divided by the batch size."""
@@ -100,6 +102,7 @@ def _clips_nested_ids(params: Any, ids: Any, *args: Any, max_norm: Any = None, *
     changes_numbers=True,
     when=_clips_nested_ids,
     modern="tf.clip_by_norm",
+    fix=if_given("max_norm"),
 )
 def clip_each_example(lookup: Callable[..., Any], *args: Any, max_norm: Any = None, **kwargs: Any) -> Any:
     """`max_norm` limits all the embeddings of one example together."""

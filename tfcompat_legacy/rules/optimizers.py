@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import patches
+from tfcompat_legacy.runtime.table import if_given, patches
 
 _CHANGED: dict[str, Any] = {"changes_numbers": True, "everyone": True}
 
@@ -16,7 +16,13 @@ def _methods(optimizers: str, methods: str) -> str:
 
 
 @patches(
-    "sparse-repeats", "tf.train.Optimizer._apply_sparse_duplicate_indices", versions="-0.12", **_CHANGED, modern=""
+    "sparse-repeats",
+    "tf.train.Optimizer._apply_sparse_duplicate_indices",
+    versions="-0.12",
+    **_CHANGED,
+    modern="",
+    seen="tf.nn.embedding_lookup",
+    fix=lambda call: call.leave() if call.program.files_with(r"(?<!GradientDescent)Optimizer\b") else None,
 )
 def apply_each_occurrence(_: Callable[..., Any], optimizer: Any, gradient: Any, variable: Any) -> Any:
     """A row that a sparse gradient repeats is updated once for each occurrence, not once with their sum."""
@@ -56,7 +62,8 @@ def _write(variable: Any, rows: Any, values: Any) -> Any:
 _EVERY_UPDATE = "_apply_dense _apply_sparse _resource_apply_dense _resource_apply_sparse"
 
 
-@patches("adadelta-order", _methods("Adadelta", _EVERY_UPDATE), versions="-1.4", **_CHANGED, modern="")
+@patches("adadelta-order", _methods("Adadelta", _EVERY_UPDATE), versions="-1.4", **_CHANGED, modern="",
+         seen="tf.train.AdadeltaOptimizer")  # fmt: skip
 def adadelta(_: Callable[..., Any], optimizer: Any, gradient: Any, variable: Any, indices: Any = None) -> Any:
     """Adadelta's step uses the accumulator of updates as it stands after this step."""
     gradient, rows = _rows(gradient, indices)
@@ -79,7 +86,8 @@ def _shrinks(optimizer: Any, *args: Any) -> bool:
     return bool(optimizer._l2_shrinkage_regularization_strength > 0)
 
 
-@patches("ftrl-shrinkage", _methods("Ftrl", _EVERY_UPDATE), versions="1.3-1.10", **_CHANGED, when=_shrinks, modern="")
+@patches("ftrl-shrinkage", _methods("Ftrl", _EVERY_UPDATE), versions="1.3-1.10", **_CHANGED, when=_shrinks, modern="",
+         seen="tf.train.FtrlOptimizer", fix=if_given("l2_shrinkage_regularization_strength"))  # fmt: skip
 def ftrl(apply: Callable[..., Any], optimizer: Any, gradient: Any, variable: Any, *indices: Any) -> Any:
     """FTRL's L2 shrinkage is added to the gradient, and so reaches the accumulator too."""
     strength = optimizer._l2_shrinkage_regularization_strength
@@ -103,6 +111,7 @@ def ftrl(apply: Callable[..., Any], optimizer: Any, gradient: Any, variable: Any
     versions="-1.0",
     **_CHANGED,
     modern="",
+    seen="tf.train.ProximalGradientDescentOptimizer tf.train.ProximalAdagradOptimizer",
 )
 def proximal(apply: Callable[..., Any], optimizer: Any, gradient: Any, variable: Any) -> Any:
     """With an L1 term, the proximal optimizers' step loses the weights' signs."""

@@ -6,39 +6,60 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import adapts, clue, computes, patches, provides, setup
+from tfcompat_legacy.runtime.table import adapts, clue, computes, if_given, patches, provides, setup
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 
-@provides("tf.pack", modern="tf.stack")
+@provides("tf.pack", modern="tf.stack", fix=lambda call: call.to_op("tf.stack", "pack", "stack", 2))
 def pack(values: Any, axis: int = 0, name: str = "pack") -> Any:
     """Renamed."""
     return tf.stack(values, axis, name)
 
 
-@provides("tf.unpack", modern="tf.unstack")
+@provides("tf.unpack", modern="tf.unstack", fix=lambda call: call.to_op("tf.unstack", "unpack", "unstack", 3))
 def unpack(value: Any, num: int | None = None, axis: int = 0, name: str = "unpack") -> Any:
     """Renamed."""
     return tf.unstack(value, num, axis, name)
 
 
-@provides("tf.select", modern="tf.where(condition, x, y)")
+@provides("tf.select", modern="tf.where(condition, x, y)", fix=lambda call: call.to("tf.where").renaming(t="x", e="y"))
 def select(condition: Any, t: Any, e: Any, name: str | None = None) -> Any:
     """Renamed, with its parameters."""
     return tf.where(condition, t, e, name)
 
 
-@provides("tf.batch_matmul", modern="tf.matmul(a, b, adjoint_a=, adjoint_b=)")
+def _as_matmul(call: Call) -> Call:
+    if call.program.may_look_up("BatchMatMul", "MatMul") and not call.given("name", 4):
+        call.leave("the program may look its op up by name")
+    named = call.naming("adj_x", "adj_y", "name", after=2)
+    return named.renaming(x="a", y="b", adj_x="adjoint_a", adj_y="adjoint_b").to("tf.matmul")
+
+
+@provides("tf.batch_matmul", modern="tf.matmul(a, b, adjoint_a=, adjoint_b=)", fix=_as_matmul)
 def batch_matmul(x: Any, y: Any, adj_x: bool | None = None, adj_y: bool | None = None, name: str | None = None) -> Any:
     """Merged into `matmul`."""
     return tf.raw_ops.BatchMatMul(x=x, y=y, adj_x=adj_x, adj_y=adj_y, name=name)
 
 
-@provides("tf.reverse", modern="tf.reverse(tensor, axis), with the axes' numbers")
+def _with_axes(call: Call) -> Call | None:
+    given = call.is_open and (call.given("dims") or call.given("axis", 1)) or None
+    flags = call.items(given) or [...]
+    if given and all(type(flag) is bool for flag in flags) and any(flags) and not call.program.may_look_up("Reverse"):
+        axes = [axis for axis, flag in enumerate(flags) if flag]
+        return call.replacing(given, str(axes)).renaming(dims="axis")
+    if any(type(flag) is bool for flag in flags) or "dims" in call.keywords or ... in flags and call.runs_as("-0.12"):
+        call.leave("the source does not show which axes it reverses")
+    return None
+
+
+@provides("tf.reverse", modern="tf.reverse(tensor, axis), with the axes' numbers", fix=_with_axes)
 def reverse(tensor: Any, axis: Any = None, name: str | None = None, *, dims: Any = None) -> Any:
     """Takes one boolean for each axis, or the axes' numbers."""
     axis = tf.convert_to_tensor(axis if dims is None else dims, dtype_hint=None if dims is None else tf.bool)
@@ -53,7 +74,11 @@ def reverse(tensor: Any, axis: Any = None, name: str | None = None, *, dims: Any
 clue("tf.reverse", "Gives tf.reverse booleans.", "-0.12", when=lambda use: re.search("True|False", str(use.args[1:2])))
 
 
-@provides("tf.sparse_split", modern="tf.sparse_split(sp_input=, num_split=, axis=)")
+@provides(
+    "tf.sparse_split",
+    modern="tf.sparse_split(sp_input=, num_split=, axis=)",
+    fix=lambda call: call.naming("axis", "num_split", "sp_input", "name") if call.positional else None,
+)
 def sparse_split(*args: Any, **kwargs: Any) -> Any:
     """Takes `(split_dim, num_split, sp_input)` by position."""
     if args:
@@ -61,13 +86,13 @@ def sparse_split(*args: Any, **kwargs: Any) -> Any:
     return tf.sparse_split(**dict(zip(("axis", "num_split", "sp_input", "name"), args, strict=False)), **kwargs)
 
 
-@adapts("convert-as-ref", "tf.convert_to_tensor", modern="variable._ref()")
+@adapts("convert-as-ref", "tf.convert_to_tensor", modern="variable._ref()", fix=if_given("as_ref"))
 def convert_as_reference(convert: Callable[..., Any], *args: Any, as_ref: bool = False, **kwargs: Any) -> Any:
     """Takes `as_ref`."""
     return core.ops.convert_to_tensor(*args, as_ref=True, **kwargs) if as_ref else convert(*args, **kwargs)
 
 
-@provides("tf.convert_to_tensor_or_indexed_slices", modern="variable._ref()")
+@provides("tf.convert_to_tensor_or_indexed_slices", modern="variable._ref()", fix=if_given("as_ref"))
 def convert_to_tensor_or_indexed_slices(value: Any, dtype: Any = None, name: Any = None, as_ref: bool = False) -> Any:
     """Takes `as_ref`."""
     if as_ref and isinstance(value, tf.Variable):
@@ -118,7 +143,8 @@ def experimental_list_devices() -> list[str]:
     return [f"/job:localhost/replica:0/task:0{device.name}" for device in tf.config.list_logical_devices()]
 
 
-@setup("removed-methods", modern="stack, unstack, dense_shape")
+@setup("removed-methods", modern="stack, unstack, dense_shape", seen=".pack .unpack",
+       fix=lambda call: call.leave() if call.program.files_with("TensorArray") else None)  # fmt: skip
 def restore_methods() -> None:
     """`TensorArray.pack` and `unpack`, `SparseTensorValue.shape`, `LooperThread.isAlive`."""
     restore = partial(firing.restore, "removed-methods")

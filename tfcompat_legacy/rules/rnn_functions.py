@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.private import rnn as private
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, rename
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 rename("tf.nn.rnn", "tf.nn.static_rnn")
 rename("tf.nn.bidirectional_rnn", "tf.nn.static_bidirectional_rnn")
@@ -20,9 +24,17 @@ def _with_default_scope(position: int, run: Callable[..., Any], args: tuple[Any,
     return run(*args, **{**kwargs, "scope": kwargs.get("scope") or "RNN"})
 
 
+def _naming_scope(position: int, call: Call) -> Call | None:
+    scope = call.given("scope", position)
+    if scope is None:
+        return call.adding(scope='"RNN"')
+    return call.replacing(scope, '"RNN"') if call.literal(scope) is None else None
+
+
 for _name, _position in (("static_rnn", 5), ("static_state_saving_rnn", 5), ("dynamic_rnn", 8), ("raw_rnn", 4)):
 
-    @adapts(f"{_name}-scope", f"tf.nn.{_name}", versions="-0.12", modern='scope="RNN"')
+    @adapts(f"{_name}-scope", f"tf.nn.{_name}", versions="-0.12", modern='scope="RNN"',
+            fix=partial(_naming_scope, _position))  # fmt: skip
     def in_capital_scope(run: Callable[..., Any], *args: Any, _position: int = _position, **kwargs: Any) -> Any:
         """The default scope is `RNN`."""
         return _with_default_scope(_position, run, args, kwargs)

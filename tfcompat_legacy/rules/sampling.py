@@ -6,14 +6,15 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.runtime.modern import tf
-from tfcompat_legacy.runtime.table import adapts
+from tfcompat_legacy.runtime.table import adapts, if_given
 
 
 def _is_seeded(logits: Any, num_samples: Any, seed: int | None = None, *args: Any, **kwargs: Any) -> bool:
     return seed is not None
 
 
-@adapts("multinomial-stream", "tf.multinomial", versions="-1.2", changes_numbers=True, when=_is_seeded, modern="")
+@adapts("multinomial-stream", "tf.multinomial", versions="-1.2", changes_numbers=True, when=_is_seeded, modern="",
+        fix=if_given("seed"))  # fmt: skip
 def from_single_precision(
     _: Callable[..., Any], logits: Any, num_samples: Any, seed: int, name: str | None = None, output_dtype: Any = None
 ) -> Any:

@@ -53,7 +53,9 @@ def report_missing_checkpoint(restore: Callable[..., None], saver: Any, sess: An
 
 
 @patches("saver-write-version", "tf.train.Saver.__init__", versions="-0.11", everyone=True,
-         modern="write_version=tf.train.SaverDef.V1")  # fmt: skip
+         modern="write_version=tf.train.SaverDef.V1", seen="tf.train.Saver",
+         fix=lambda call: None if call.given("write_version", _WRITE_VERSION_POSITION)
+         else call.adding(write_version="tf.train.SaverDef.V1"))  # fmt: skip
 def write_one_file(construct: Callable[..., None], saver: Any, *args: Any, **kwargs: Any) -> None:
     """A checkpoint is one file, at the very path that `save` returns."""
     if len(args) <= _WRITE_VERSION_POSITION:

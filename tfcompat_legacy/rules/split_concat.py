@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.runtime import firing, target
@@ -12,6 +12,9 @@ from tfcompat_legacy.runtime.modern import np, tf
 from tfcompat_legacy.runtime.notices import ArgumentOrderWarning, warn_once
 from tfcompat_legacy.runtime.table import clue, provides, supply
 from tfcompat_legacy.runtime.versions import span_of
+
+if TYPE_CHECKING:
+    from tfcompat_legacy.migrate.static.calls import Call
 
 _SURELY, _PERHAPS, _NEVER = 2, 1, 0
 
@@ -54,7 +57,36 @@ def _warn(old: str, modern: str) -> None:
     warn_once(ArgumentOrderWarning, message, per_call_site=True)
 
 
-@provides("tf.concat", modern="tf.concat(values, axis)")
+def _is_written_axis_first(call: Call, last: int, value_keyword: str) -> bool:
+    """What the source shows of the choice that each call makes from its values."""
+    given = call.positional
+    if call.is_open and len(given) <= last:
+        return bool(given) and value_keyword in call.keywords
+    if call.is_open and (call.is_integer(given[0]) != call.is_integer(given[last])):
+        return call.is_integer(given[0])
+    if call.is_open and (call.is_sequence(given[0]) != call.is_sequence(given[last])):
+        return call.is_sequence(given[last])
+    if call.runs_as("-0.12"):
+        call.leave("the source does not show which argument is the axis")
+    return False
+
+
+def _values_first(call: Call) -> Call | None:
+    if _is_written_axis_first(call, 1, "values"):
+        return call.reordering(("axis", "values", "name"), ("values", "axis"))
+    return call.renaming(concat_dim="axis") if "concat_dim" in call.keywords else None
+
+
+def _value_first(call: Call) -> Call | None:
+    if _is_written_axis_first(call, 2, "value"):
+        call = call.reordering(("axis", "num_or_size_splits", "value", "name"), ("value", "num_or_size_splits", "axis"))
+        call = call.naming("name", after=3)
+    elif call.keywords.isdisjoint(("split_dim", "num_split")):
+        return None
+    return call.renaming(split_dim="axis", num_split="num_or_size_splits")
+
+
+@provides("tf.concat", modern="tf.concat(values, axis)", fix=_values_first)
 def concat(*args: Any, **kwargs: Any) -> Any:
     """Takes `(values, axis)` or `(concat_dim, values)`, as each call's arguments show."""
     by_position = len(args) >= 2 and _axis_comes_first("concat", args[0], args[1])
@@ -66,26 +98,32 @@ def concat(*args: Any, **kwargs: Any) -> Any:
     return tf.concat(**_bind("concat", ("values",) if values_first else ("axis", "values", "name"), args, kwargs))
 
 
-@provides("tf.split", modern="tf.split(value, num_or_size_splits, axis)")
+@provides("tf.split", modern="tf.split(value, num_or_size_splits, axis)", fix=_value_first)
 def split(*args: Any, **kwargs: Any) -> Any:
     """Takes `(value, num_or_size_splits, axis)` or `(split_dim, num_split, value)`, as each call's arguments show."""
     axis_first = _axis_comes_first("split", args[0], args[2]) if len(args) >= 3 else bool(args) and "value" in kwargs
     if not (axis_first or "split_dim" in kwargs or "num_split" in kwargs):
-        return tf.split(*args, **kwargs)
+        return _split_into_whole_number(*args, **kwargs)
     firing.note("split")
     _warn("tf.split(split_dim, num_split, value)", "tf.split(value, num_or_size_splits, axis)")
     names = ("axis", "num_or_size_splits", "value", "name") if axis_first else ("value", "num_or_size_splits")
-    bound = _bind("split", names, args, kwargs)
-    if isinstance(bound.get("num_or_size_splits"), numbers.Real | tf.Dimension):  # 0.x took any whole number
-        count = bound["num_or_size_splits"]
-        bound["num_or_size_splits"] = int(count) if int(count) == count else count
-    return tf.split(**bound)
+    return _split_into_whole_number(**_bind("split", names, args, kwargs))
+
+
+def _split_into_whole_number(value: Any, num_or_size_splits: Any, *args: Any, **kwargs: Any) -> Any:
+    """0.x took any whole number, such as `n / 2`."""
+    count = num_or_size_splits
+    if isinstance(count, numbers.Real) and not isinstance(count, numbers.Integral) and float(count).is_integer():
+        firing.note("split")
+        count = int(float(count))
+    return tf.split(value, int(count) if isinstance(count, tf.Dimension) else count, *args, **kwargs)
 
 
 supply("tf.concat_v2", "tf.concat", summary="Renamed.", modern="tf.concat")
 
 
-@provides("tf.split_v", modern="tf.split(value, size_splits, axis)")
+@provides("tf.split_v", modern="tf.split(value, size_splits, axis)", fix=lambda call: call.to_op(
+    "tf.split", "split_v", "split", 4).renaming(size_splits="num_or_size_splits", split_dim="axis"))  # fmt: skip
 def split_v(value: Any, size_splits: Any, split_dim: Any = 0, num: int | None = None, name: str = "split_v") -> Any:
     """Splits into parts of given sizes."""
     return tf.split(value, size_splits, split_dim, num, name)

@@ -87,7 +87,7 @@ def preprocess_in_mode(_: Callable[..., Any], x: Any, data_format: str | None = 
     return tf.keras.applications.imagenet_utils.preprocess_input(x, data_format, mode)
 
 
-@setup("keras-methods", modern="layer(inputs), and model.predict(x).argmax(-1)")
+@setup("keras-methods", modern="layer(inputs), and model.predict(x).argmax(-1)", seen=".predict_classes")
 def restore_methods() -> None:
     """`Layer.apply`, `Sequential.predict_classes` and `Sequential.predict_proba`."""
     restore = functools.partial(firing.restore, "keras-methods")

@@ -215,6 +215,11 @@ def general(id: str, summary: str, modern: str) -> None:
     _add(id, Kind.GENERAL, "", None, summary, modern, None)
 
 
+def if_given(*keywords: str) -> Callable[[Any], None]:
+    """The `fix` of a row that only these keywords bring into play, and that has no rewrite."""
+    return lambda call: None if call.keywords.isdisjoint(keywords) else call.leave()
+
+
 def not_seen(call: object) -> None:
     """The `fix` of a row that only a call's values bring into play, so that the source gives no finding."""
 
