@@ -1,0 +1,110 @@
+"""Make the random numbers that a program leaves to chance the same in every run, on every release."""
+
+from __future__ import absolute_import
+
+import random
+from collections import Counter
+
+import numpy as np
+
+from . import TYPE_CHECKING, frames, hooks
+
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+SEED = 1357924680  # also marks the ops that were seeded here
+_OPS_A_SITE = 10007
+_SEEDED_MODULES = ("random_ops", "candidate_sampling_ops", "image_ops", "image_ops_impl", "nn_ops")
+_PIPELINE_MODULES = ("data_flow_ops", ".data.")
+# Keras draws a seed for each op, in ways that changed. Those draws must not move an unseeded stream on.
+_drawn_by_keras = set()  # type: set[int]
+
+
+def _is_keras_inside(module):
+    # type: (str) -> bool
+    return "keras" in module and any(part in module for part in ("backend", "initializers", "layers"))
+
+
+class OpSeeds(object):
+    """An op's own seed gives the same stream on every release; a graph's seed does not.
+
+    Seeds are counted for each line of the program, so that an op more on one side shifts few others.
+    """
+
+    def __init__(self):
+        # type: () -> None
+        self._sites = {}  # type: dict[tuple[str, int], int]
+        self._counts = Counter()  # type: Counter[int]
+
+    def get_seed(self, original, op_seed):
+        # type: (Callable[..., Any], Any) -> Any
+        site = frames.Site()
+        caller = site.modules[0] if site.modules else ""
+        is_open = op_seed is None or (isinstance(op_seed, int) and op_seed in _drawn_by_keras)
+        if is_open and caller.rpartition(".")[2] in _SEEDED_MODULES:
+            number = self._sites.setdefault((site.file, site.line), len(self._sites))
+            self._counts[number] += 1
+            return SEED, number * _OPS_A_SITE + self._counts[number]
+        if op_seed is None and any(part in caller for part in _PIPELINE_MODULES):
+            return None, None  # no seed would give the same order, so let it show as random
+        return original(op_seed)
+
+
+def _keep_order(shuffle, dataset, buffer_size, seed=None, *args, **kwargs):
+    # type: (Callable[..., Any], Any, Any, Any, *Any, **Any) -> Any
+    """Releases shuffle differently under one seed. Without the shuffle, the rest of a pipeline can be compared."""
+    return shuffle(dataset, 1 if seed is None else buffer_size, seed, *args, **kwargs)
+
+
+def _one_iteration_at_a_time(construct, context, *args, **kwargs):
+    # type: (Callable[..., Any], Any, *Any, **Any) -> None
+    """Iterations that overlap take their draws in any order."""
+    construct(context, *args, **kwargs)
+    context._parallel_iterations = 1
+
+
+def _pin_generator(module):
+    # type: (Any) -> None
+    """Seed NumPy's or Python's global generator, until the program gives it a seed of its own."""
+    spare = random.Random(SEED)
+    state = {"reseeded": 0, "by_program": False}
+
+    def seed(original, *args, **kwargs):
+        # type: (Callable[..., Any], *Any, **Any) -> Any
+        state["by_program"] = any(value is not None for value in list(args) + list(kwargs.values()))
+        if module is random:
+            _draw_as_python2(not state["by_program"])
+        state["reseeded"] += 1
+        return original(*args, **kwargs) if state["by_program"] else original(SEED + state["reseeded"])
+
+    def randint(original, *args, **kwargs):
+        # type: (Callable[..., Any], *Any, **Any) -> Any
+        caller = next(frames.callers(), None)
+        if not caller or not _is_keras_inside(frames.module_of(caller)):
+            return original(*args, **kwargs)
+        op_seed = original(*args, **kwargs) if state["by_program"] else spare.getrandbits(30)
+        _drawn_by_keras.add(op_seed)
+        return op_seed
+
+    hooks.wrap(module, "seed", seed)
+    hooks.wrap(module, "randint", randint)
+    module.seed()
+
+
+def _draw_as_python2(enable):
+    # type: (bool) -> None
+    """Python 2 and 3 draw the same floats, but make integers of them differently."""
+    generator = vars(random)["_inst"]
+    vars(generator).pop("_randbelow", None)
+    if enable and bytes is not str:
+        exact = generator._randbelow
+        generator._randbelow = lambda limit: int(generator.random() * limit) if 0 < limit < 2**53 else exact(limit)
+
+
+def pin(watcher):
+    # type: (hooks.Watcher) -> None
+    _pin_generator(np.random)
+    _pin_generator(random)
+    watcher.wrap("get_seed", OpSeeds().get_seed)
+    watcher.wrap("shuffle", _keep_order)
+    watcher.wrap("while_loop", _one_iteration_at_a_time)
