@@ -36,6 +36,10 @@ class Pair:
         return f"{self.calls[0]['file']}:{self.calls[0]['line']} {self.kind} {key_of(self.theirs)}"
 
     @property
+    def races(self) -> bool:
+        return "race" in self.theirs and "race" in self.ours
+
+    @property
     def is_alike(self) -> bool:
         return (self.theirs["dtype"], self.theirs["shape"]) == (self.ours["dtype"], self.ours["shape"])
 
@@ -127,7 +131,8 @@ class Comparison:
                 yield self._measured(Pair(index, calls, as_kind, theirs, ours, measures.APART, start))
 
     def _is_as_set(self, start: Entry, ours: Entry) -> bool:
-        expected, array = nudged(self.reference.calls.array(start), self._nudge), self.other.calls.array(ours)
+        expected = nudged(self.reference.calls.array(start), self._nudge, start["name"])
+        array = self.other.calls.array(ours)
         return expected.shape == array.shape and bool((expected == array).all())
 
     def _measured(self, both: Pair) -> Pair:
@@ -140,7 +145,7 @@ class Comparison:
         starts = None
         if both.start and (both.start["dtype"], both.start["shape"]) == (both.theirs["dtype"], both.theirs["shape"]):
             start = self.reference.calls.array(both.start)
-            starts = start, nudged(start, self._nudge)
+            starts = start, nudged(start, self._nudge, both.start["name"])
         return replace(both, gap=measures.gap(*arrays, starts), start=both.start if starts else None)
 
 

@@ -35,7 +35,6 @@ class Judgement:
     outcomes: Counter[str] = field(default_factory=Counter)
     compared: Counter[str] = field(default_factory=Counter)  # by kind, value for value
     numbers: int = 0
-    largest_gap: float = 0.0  # among the equal
     random: list[Pair] = field(default_factory=list)  # the first of each tensor
 
     @property
@@ -52,7 +51,7 @@ def _are_other_draws(theirs: list[str], ours: list[str]) -> bool:
 
 
 def _outcome(pair: Pair, variation: Variation, comparison: Comparison, tolerance: float) -> str:
-    if pair.is_alike and pair.gap.largest <= tolerance:
+    if pair.is_alike and pair.gap.is_within(tolerance):
         return EQUAL
     habit, spread = variation.habit(pair), variation.spread(pair)
     is_random = (pair.kind == INPUT and habit.worst.largest > 0) or (pair.kind == VARIABLE and habit.worst.mean > LARGE)
@@ -65,12 +64,11 @@ def _outcome(pair: Pair, variation: Variation, comparison: Comparison, tolerance
         pair.kind == VARIABLE and _are_other_draws(*(e.get("streams", []) for e in (pair.theirs, pair.ours)))
     ):
         return RANDOM
-    is_within = pair.gap.largest <= max(tolerance, MARGIN * spread.largest)
-    if is_within and pair.gap.mean <= max(tolerance, MARGIN * spread.mean):
+    if pair.gap.is_within(tolerance, MARGIN * spread.largest, MARGIN * spread.mean):
         return UNSETTLED if pair.gap.mean > LARGE else ROUNDING
     if pair.kind in (RESULT, UPDATE) and _draws_cannot_agree(pair, comparison):
         return UNSETTLED
-    return UNSETTLED if pair.theirs.get("race") and pair.ours.get("race") else REAL
+    return UNSETTLED if pair.races else REAL
 
 
 def _draws_cannot_agree(pair: Pair, comparison: Comparison) -> bool:
@@ -106,19 +104,17 @@ def judge(comparison: Comparison, variation: Variation, tolerance: float) -> Jud
         if outcome in (EQUAL, ROUNDING, REAL):
             judgement.compared[pair.kind] += 1
             judgement.numbers += math.prod(pair.theirs["shape"])
-        if outcome == EQUAL:
-            judgement.largest_gap = max(judgement.largest_gap, pair.gap.largest)
         if pair.kind == UPDATE:
             updates[outcome] += 1
 
-    unsettled = []
+    unsettled: list[Pair] = []
     for (series, outcome), pair in firsts.items():
         tally = tallies[series]
         is_mostly = 2 * tally[outcome] > tally.total()
         if outcome == REAL:
             judgement.differences.append(Difference(pair, tally[REAL]))
-        elif outcome == RANDOM or (is_mostly and pair.kind == RESULT):
-            if _has_other_distribution(pair, variation, comparison):
+        elif outcome == RANDOM or (is_mostly and (pair.kind == RESULT or pair.races)):
+            if not pair.races and _has_other_distribution(pair, variation, comparison):
                 judgement.differences.append(Difference(pair, tally[outcome], in_distribution=True))
             else:
                 (judgement.random if outcome == RANDOM else unsettled).append(pair)
@@ -140,8 +136,9 @@ def _doubts(judgement: Judgement, unsettled: list[Pair]) -> list[str]:
         doubts.append("No result and no update was compared.")
     if unsettled:
         pair = unsettled[0]
+        cause = "A race between a read and an update" if pair.races else "Randomness that could not be pinned"
         doubts.append(
-            f"Randomness that could not be pinned hides the {pair.kind} {pair.theirs['name']} "
+            f"{cause} hides the {pair.kind} {pair.theirs['name']} "
             f"({pair.calls[1]['file']}:{pair.calls[1]['line']})"
             + (f" and {len(unsettled) - 1} more." if unsettled[1:] else ".")
         )

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 _SAMPLE = 4096  # elements from which an array's typical size is taken
+_OUTLIER = 10  # times the tolerance that a single element may be off
 _CHUNK = 1 << 20
 _LAST_PLACES = 4  # of a variable, in which its update is lost
 
@@ -20,6 +21,10 @@ class Gap:
     largest: float = 0.0
     mean: float = 0.0
     where: tuple[int, ...] = ()
+
+    def is_within(self, tolerance: float, largest: float = 0.0, mean: float = 0.0) -> bool:
+        """`largest` and `mean` are allowed whatever the tolerance."""
+        return self.largest <= max(min(_OUTLIER * tolerance, 0.5), largest) and self.mean <= max(tolerance, mean)
 
 
 APART = Gap(1.0, 1.0)

@@ -98,7 +98,7 @@ def _notes(judgement: Judgement) -> list[str]:
     notes = _limit_notes(comparison.reference)
     if count := outcomes[judging.ROUNDING] + outcomes[judging.UNSETTLED]:
         notes.append(
-            f"Rounding or chance: {_count(count, 'value')} past the tolerance, where the reference varies too."
+            f"Rounding or chance: {_count(count, 'value')} past the tolerance, which the reference leaves open too."
         )
     if count := outcomes[judging.RACE]:
         notes.append(f"Not compared: {_count(count, 'result')} that read a variable while the same call updates it.")
@@ -143,7 +143,6 @@ def of_judgement(judgement: Judgement) -> Data:
         "reference": _side(comparison.reference),
         "candidate": _side(comparison.other),
         "compared": compared | {f"{kind}s": judgement.compared[kind] for kind in _SUBJECTS},
-        "largest_accepted_difference": judgement.largest_gap,
         "differences": differences,
         "doubts": judgement.doubts,
         "random": [_tensor(pair) for pair in judgement.random],

@@ -2,6 +2,8 @@
 
 from __future__ import absolute_import
 
+import functools
+import operator
 import re
 from collections import defaultdict
 
@@ -15,6 +17,7 @@ _VARIABLES = ("Variable", "VariableV2", "VarHandleOp")
 _ASSIGNS = ("Assign", "AssignVariableOp")
 _CHECKS = ("IsVariableInitialized", "VarIsInitializedOp")
 _CARRIERS = ("Identity", "RefIdentity", "Switch", "RefSwitch", "Enter", "RefEnter", "ReadVariableOp")
+_SIZES = ("Shape", "ShapeN", "Size", "Rank", "VariableShape", "ZerosLike", "OnesLike")
 _WRITER = re.compile(r"(Resource)?(Assign|(Sparse)?Apply|Scatter|CountUpTo|StridedSliceAssign)")
 _SOURCE = re.compile(r"QueueDequeue|IteratorGetNext(Sync)?$|ReaderRead|PyFunc$")
 _RANDOM = re.compile(r"(Stateless)?(Random(?!ShuffleQueue|Dataset)|.*TruncatedNormal|Multinomial|.*CandidateSampler)")
@@ -40,6 +43,25 @@ def _reach(starts, neighbours):
     return found
 
 
+def _spread(marks, ops, neighbours):
+    # type: (dict[Any, int], list[Any], dict[Any, list[Any]]) -> dict[Any, int]
+    """For each op, its own bits and those of all that it reaches. `ops` has neighbours first, except in loops."""
+    masks = defaultdict(int, marks)
+    is_changed = True
+    while is_changed:
+        is_changed = False
+        for op in ops:
+            mask = functools.reduce(operator.or_, (masks[other] for other in neighbours[op]), masks[op])
+            is_changed = is_changed or mask != masks[op]
+            masks[op] = mask
+    return masks
+
+
+def _takes_values(op, parent):
+    # type: (Any, Any) -> bool
+    return op.type not in _SIZES and any(tensor.op is parent for tensor in op.inputs)
+
+
 def _in_order(ops):
     # type: (Iterable[Any]) -> list[Any]
     return sorted(ops, key=lambda op: op._id)
@@ -59,6 +81,14 @@ def variable_behind(op):
     while op.type in _CARRIERS:
         op = op.inputs[0].op
     return op if op.type in _VARIABLES else None
+
+
+def _changed_by(writer):
+    # type: (Any) -> list[Any]
+    """The variable that an op writes, and an optimizer's slots, which it is also given by reference."""
+    others = list(writer.inputs)[1:] if "Apply" in writer.type else []
+    tensors = [writer.inputs[0]] + [tensor for tensor in others if tensor.dtype.name.endswith(("_ref", "resource"))]
+    return [variable for variable in (variable_behind(tensor.op) for tensor in tensors) if variable is not None]
 
 
 def reader_of(variable):
@@ -109,8 +139,9 @@ class Footprint(object):
         self.variables = [op for op in ops if op.type in _VARIABLES]
         self.read = [variable for variable in self.variables if self._is_read(variable)]
         writers = [op for op in ops if _WRITER.match(op.type) and variable_behind(op.inputs[0].op)]
-        self.written = {variable_behind(op.inputs[0].op): self._draws_assigned_by(op) for op in writers}
-        self._racing = self._find_racing(writers)
+        self.written = {variable: self._draws_assigned_by(op) for op in writers for variable in _changed_by(op)}
+        self._racing = self._find_racing(ops, writers) if writers else set()
+        self.raced = {variable for op in writers if op in self._racing for variable in _changed_by(op)}
 
         after_variables = self._downstream(self.variables)
         self.sources = [op for op in ops if _SOURCE.match(op.type) and op not in after_variables and self._can_feed(op)]
@@ -160,13 +191,18 @@ class Footprint(object):
         seeds = _attribute(op, "seed"), _attribute(op, "seed2")
         return seeds == (0, 0) or (seeds[0] == SEED and op.type not in _PORTABLE)
 
-    def _find_racing(self, writers):
-        # type: (list[Any]) -> set[Any]
-        """The ops whose result depends on a read that nothing puts before or after this call's updates."""
-        ordered = self._upstream(writers) | self._downstream(writers)
-        carriers = _reach(self.written, lambda op: (child for child in self._children[op] if child.type in _CARRIERS))
-        readers = {child for op in carriers for child in self._children[op]}
-        return self._downstream(readers - ordered)
+    def _find_racing(self, ops, writers):
+        # type: (list[Any], list[Any]) -> set[Any]
+        """The ops that depend on a read of a variable which nothing puts before or after that variable's update."""
+        marks = {writer: 1 << index for index, writer in enumerate(writers)}
+        earlier, later = _spread(marks, ops, self._parents), _spread(marks, ops[::-1], self._children)
+        unordered = []
+        for writer, bit in marks.items():
+            variable = variable_behind(writer.inputs[0].op)
+            carriers = _reach([variable], lambda op: (child for child in self._children[op] if child.type in _CARRIERS))
+            readers = {child for op in carriers for child in self._children[op] if child.type not in _CARRIERS + _SIZES}
+            unordered += [op for op in readers if not (earlier[op] | later[op]) & bit]
+        return _reach(unordered, lambda op: (child for child in self._children[op] if _takes_values(child, op)))
 
     def races(self, tensor):
         # type: (Any) -> bool

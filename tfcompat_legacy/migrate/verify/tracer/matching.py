@@ -2,6 +2,7 @@
 
 from __future__ import absolute_import, division
 
+import re
 from collections import defaultdict, deque
 
 import numpy as np
@@ -14,11 +15,12 @@ if TYPE_CHECKING:
     Entry = dict[str, Any]
 
 NUDGE = 8  # in units of the last place
+_ADAM_POWER = re.compile(r"beta_?[12]_power")  # used as 1 - x, where a nudge would outweigh a changed setting
 
 
 def key_of(entry):
     # type: (Entry) -> str
-    return entry.get("key", entry["name"])
+    return entry["key" if "key" in entry else "name"]
 
 
 def pair(theirs, ours):
@@ -37,10 +39,10 @@ def pair(theirs, ours):
     return [(entry, partners[id(entry)]) for entry in theirs if id(entry) in partners]
 
 
-def nudged(array, direction):
-    # type: (Any, int) -> Any
+def nudged(array, direction, name):
+    # type: (Any, int, str) -> Any
     """`array` with its fractions moved by a few roundings. Directions 1 and -1 move each the opposite way."""
-    if not direction or array.dtype.kind != "f":
+    if not direction or array.dtype.kind != "f" or _ADAM_POWER.search(name):
         return array
     signs = np.random.RandomState(0).randint(0, 2, array.size).reshape(array.shape) * 2 - 1
     moved = array * (1 + direction * NUDGE * float(np.finfo(array.dtype).eps) * signs)

@@ -2,6 +2,8 @@
 
 from __future__ import absolute_import
 
+import functools
+import itertools
 import random
 from collections import Counter
 
@@ -63,48 +65,90 @@ def _one_iteration_at_a_time(construct, context, *args, **kwargs):
     context._parallel_iterations = 1
 
 
-def _pin_generator(module):
+def _caller():
+    # type: () -> tuple[str, bool]
+    """The calling module, and whether it is the program's."""
+    frame = next(frames.callers(), None)
+    return (frames.module_of(frame), frames.is_program(frame)) if frame else ("", False)
+
+
+def _is_open(args, kwargs):
+    # type: (tuple[Any, ...], dict[str, Any]) -> bool
+    return all(value is None for value in list(args) + list(kwargs.values()))
+
+
+def _pin_global_generator(module):
     # type: (Any) -> None
     """Seed NumPy's or Python's global generator, until the program gives it a seed of its own."""
-    spare = random.Random(SEED)
-    state = {"reseeded": 0, "by_program": False}
+    spare, seeds, state = random.Random(SEED), itertools.count(SEED), {"is_open": True}
 
     def seed(original, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
-        state["by_program"] = any(value is not None for value in list(args) + list(kwargs.values()))
+        state["is_open"] = _is_open(args, kwargs)
         if module is random:
-            _draw_as_python2(not state["by_program"])
-        state["reseeded"] += 1
-        return original(*args, **kwargs) if state["by_program"] else original(SEED + state["reseeded"])
+            _draw_as_python2(vars(random)["_inst"], state["is_open"])
+        return original(next(seeds)) if state["is_open"] else original(*args, **kwargs)
 
     def randint(original, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
-        caller = next(frames.callers(), None)
-        if not caller or not _is_keras_inside(frames.module_of(caller)):
+        if not _is_keras_inside(_caller()[0]):
             return original(*args, **kwargs)
-        op_seed = original(*args, **kwargs) if state["by_program"] else spare.getrandbits(30)
+        op_seed = spare.getrandbits(30) if state["is_open"] else original(*args, **kwargs)
         _drawn_by_keras.add(op_seed)
         return op_seed
 
-    hooks.wrap(module, "seed", seed)
-    hooks.wrap(module, "randint", randint)
+    def shuffle(original, *args, **kwargs):
+        # type: (Callable[..., Any], *Any, **Any) -> Any
+        if not (state["is_open"] and "keras." in _caller()[0]):  # its releases shuffle at different times
+            original(*args, **kwargs)
+
+    for around in seed, randint, shuffle:
+        hooks.wrap(module, around.__name__, around)
     module.seed()
 
 
-def _draw_as_python2(enable):
-    # type: (bool) -> None
+def _draw_as_python2(generator, enable):
+    # type: (Any, bool) -> None
     """Python 2 and 3 draw the same floats, but make integers of them differently."""
-    generator = vars(random)["_inst"]
     vars(generator).pop("_randbelow", None)
     if enable and bytes is not str:
         exact = generator._randbelow
         generator._randbelow = lambda limit: int(generator.random() * limit) if 0 < limit < 2**53 else exact(limit)
 
 
+def _pin_new_generators():
+    # type: () -> None
+    """Seed the generators that the program makes without a seed."""
+    seeds = itertools.count(SEED // 2)
+    real = np.random.RandomState  # type: Any
+
+    def seeded(make, *args, **kwargs):
+        # type: (Callable[..., Any], *Any, **Any) -> Any
+        return make(next(seeds)) if _is_open(args, kwargs) and _caller()[1] else make(*args, **kwargs)
+
+    def construct(original, generator, *args, **kwargs):
+        # type: (Callable[..., Any], Any, *Any, **Any) -> None
+        seeded(functools.partial(original, generator), *args, **kwargs)
+        if type(generator) is random.Random and _is_open(args, kwargs) and _caller()[1]:
+            _draw_as_python2(generator, True)
+
+    class Disguise(type):
+        def __instancecheck__(cls, instance):
+            # type: (Any) -> bool
+            return isinstance(instance, real) if cls.__base__ is real else type.__instancecheck__(cls, instance)
+
+    hooks.wrap(random.Random, "__init__", construct)
+    np.random.RandomState = Disguise("RandomState", (real,), {"__module__": "numpy.random"})  # it cannot be patched
+    hooks.wrap(np.random.RandomState, "__init__", construct)
+    if hasattr(np.random, "default_rng"):
+        hooks.wrap(np.random, "default_rng", seeded)
+
+
 def pin(watcher):
     # type: (hooks.Watcher) -> None
-    _pin_generator(np.random)
-    _pin_generator(random)
+    _pin_global_generator(np.random)
+    _pin_global_generator(random)
+    _pin_new_generators()
     watcher.wrap("get_seed", OpSeeds().get_seed)
     watcher.wrap("shuffle", _keep_order)
     watcher.wrap("while_loop", _one_iteration_at_a_time)

@@ -52,7 +52,7 @@ class Step(object):
 
     def _load(self, theirs):
         # type: (Entry) -> Any
-        return nudged(self._recording.array(theirs), self._nudge)
+        return nudged(self._recording.array(theirs), self._nudge, theirs["name"])
 
     def gather_inputs(self):
         # type: () -> None
@@ -134,6 +134,9 @@ class Step(object):
             result, drawn, given = self._run(request.fetches, feed_dict, *args, **kwargs), [], []
         note_writes(reach, self._drawn)
         self.call["after"] = self._read(reach.variables) if reach.written else []
+        for entry in self.call["after"]:
+            if entry["element"] in reach.raced:
+                entry["race"] = "computed"
         self.call["draws"] = [
             values.entry(tensor, value, kind=footprint.kind_of_draw(tensor.op)) for tensor, value in zip(draws, drawn)
         ]
