@@ -30,4 +30,12 @@ __all__ = [
 
 pytest_plugins = ["tfcompat_legacy.integrations.pytest_plugin"]  # read by `pytest -p tfcompat_legacy`
 
+
+def load_ipython_extension(shell: object) -> None:
+    """Called by `%load_ext tfcompat_legacy`."""
+    from tfcompat_legacy.integrations import notebook
+
+    notebook.load(shell)
+
+
 _activation.switch_on()
