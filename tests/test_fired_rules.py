@@ -58,7 +58,7 @@ MIGRATIONS = [
     ("1.4", "dataset-map-threads", "tf.data.Dataset.range(2).map(abs, num_threads=2)",
      "tf.data.Dataset.range(2).map(abs, num_parallel_calls=2)"),
     ("1.15", "moved-name", "tf.contrib.rnn.GRUCell(2)", "tf.nn.rnn_cell.GRUCell(2)"),
-    ("1.15", "contrib", "tf.contrib.layers.xavier_initializer()", "tf.glorot_uniform_initializer()"),
+    ("1.15", "contrib", "tf.contrib.layers.fully_connected(x, 2)", "tf.layers.dense(x, 2)"),
     ("1.15", "contrib", "import tensorflow.contrib.slim as slim", "import tensorflow.compat.v1.nn as nn"),
     ("1.15", "contrib", "from tensorflow.contrib import rnn", "from tensorflow.python.ops import math_ops"),
     ("1.15", "contrib", "importlib.import_module('tensorflow.contrib')", "from tensorflow.keras import layers"),
