@@ -30,7 +30,7 @@ guess = tf.argmax(logits, 1, name="guess")
 with tf.Session() as sess:
     tf.global_variables_initializer().run()
     for step in range(12):
-        rows = np.random.randn(16, 6) + np.random.RandomState().rand() * random.Random().choice([0.1, 0.2])
+        rows = np.random.randn(16, 6)
         train.run({x: rows, y: (rows[:, :3] > random.randint(-1, 1)) * 0.9})
     loss.eval({x: rows, y: np.ones((16, 3))})
     sess.run({"guess": guess}, {x: rows})
@@ -192,6 +192,8 @@ PROGRAMS = {
     "shuffled dataset": SHUFFLED_DATASET,
     "set order": REGRESSION + "x = tf.placeholder(tf.float32, [1, 4])\n"
     "fit(x, feed=lambda: {x: [[len(word) for word in set(['a', 'bb', 'ccc', 'dddd'])]]})",
+    "new generators": REGRESSION + "x = tf.placeholder(tf.float32, [1, 4])\n"
+    "fit(x, feed=lambda: {x: np.random.RandomState().rand(1, 4) * random.Random().choice([1, 2, 3])})",
     "sampling": SAMPLING,
     "recurrent": RECURRENT,
     "monitored": MONITORED,
@@ -211,7 +213,7 @@ PLANTED = {
     "initializer's kind": ("network", "tf.truncated_normal", "tf.random_normal", "variable"),
     "learning rate": ("network", "(0.01,", "(0.0101,", "update"),
     "Adam's epsilon": ("network", "1e-8", "1e-7", "update"),
-    "Adam's second decay": ("network", "0.999", "0.998", "update"),
+    "Adam's second decay": ("network", "0.999", "0.998", "variable"),
     "batch norm's epsilon": ("network", "1e-3", "1e-5", "update"),
     "dropout rate": ("network", "0.8)", "0.79)", "update"),
     "sum for mean": ("network", "tf.reduce_mean", "tf.reduce_sum", "update"),
@@ -240,6 +242,7 @@ PLANTED = {
     "Keras's loss": ("keras", '"mse"', '"mae"', "result"),
     "work in threads": ("threads", "0.9", "0.8", "result"),
     "average's decay": ("averages", "(0.9)", "(0.99)", "update"),
+    "averages left out": ("averages", "[step, w]", "[train, w]", "course"),
     "chaotic rate": ("chaos", "3.9", "3.91", "result"),
     "NaN for a number": ("odd values", "-1.0, 1.0", "1.0, 1.0", "result"),
     "text": ("odd values", '"a b"', '"a c"', "input"),

@@ -11,7 +11,7 @@ from tfcompat_legacy.migrate.verify import measures
 from tfcompat_legacy.migrate.verify.measures import Gap, Moments
 from tfcompat_legacy.migrate.verify.runs import CUT_SHORT, Trace
 from tfcompat_legacy.migrate.verify.tracer.matching import key_of, nudged, pair
-from tfcompat_legacy.migrate.verify.tracer.store import OPAQUE
+from tfcompat_legacy.migrate.verify.tracer.store import ODDS, OPAQUE
 
 Entry = dict[str, Any]
 Call = dict[str, Any]
@@ -75,24 +75,39 @@ class Comparison:
                 continue
             index = ours["follows"]
             theirs = self.reference.calls[index]
-            if theirs.get("error") == ours.get("error"):
+            fault = self._other_outcome(theirs, ours)
+            if not fault:
                 self.matched.add(index)
-            yield from self._pairs_of(index, (theirs, ours), is_alone=index < threaded)
-            if fault := self._fault_in(theirs, ours):
+                yield from self._pairs_of(index, (theirs, ours), is_alone=index < threaded)
+            if fault := fault or self._one_sided_update(theirs, ours):
                 self.parting = Parting(index, ours, fault, shows_output="error" in ours)
                 return
         self.parting = self._unfinished()
 
-    def _fault_in(self, theirs: Call, ours: Call) -> str | None:
+    def _other_outcome(self, theirs: Call, ours: Call) -> str | None:
         sides = (self.reference.label, theirs), (self.other.label, ours)
         if theirs.get("error") != ours.get("error"):
             ends = [
                 f"{label} " + (f"raises {call['error']}" if "error" in call else "returns") for label, call in sides
             ]
             return f"In this call {ends[0]}, and {ends[1]}."
-        if ours["direct"] and _fetched(theirs).keys() != _fetched(ours).keys():
-            names = [f"{label} fetches {', '.join(list(_fetched(call).values())[:5])}" for label, call in sides]
+        forms = [{key_of(entry): entry["dtype"] == OPAQUE for entry in _fetched(call)} for _, call in sides]
+        # What is an op in one release can be a tensor in another, if it does the same.
+        is_other = forms[0].keys() != forms[1].keys() or (forms[0] != forms[1] and self._one_sided_update(theirs, ours))
+        if ours["direct"] and is_other:
+            names = [f"{label} fetches {', '.join(e['name'] for e in _fetched(call)[:5])}" for label, call in sides]
             return f"In this call {names[0]}, and {names[1]}."
+        return None
+
+    def _one_sided_update(self, theirs: Call, ours: Call) -> str | None:
+        paired = {id(entry) for both in pair(theirs["after"], ours["after"]) for entry in both}
+        for label, call in (self.reference.label, theirs), (self.other.label, ours):
+            starts = {entry["name"]: entry.get("at") for entry in call["before"]}
+            for entry in call["after"]:
+                is_changed = starts.get(entry["name"], entry.get("at")) != entry.get("at")
+                is_counter = not entry["shape"] and not call["direct"]  # libraries keep those as they please
+                if is_changed and id(entry) not in paired and not is_counter:
+                    return f"In this call only {label} updates the variable {entry['name']}."
         return None
 
     def _unfinished(self) -> Parting | None:
@@ -112,9 +127,8 @@ class Comparison:
         starts = {theirs["name"]: theirs for theirs, _ in pair(calls[0]["before"], calls[1]["before"])}
         for role, kind in ("inputs", INPUT), ("before", VARIABLE), ("results", RESULT), ("after", UPDATE):
             found = pair(calls[0][role], calls[1][role])
-            if calls[0].get("error") == calls[1].get("error"):
-                paired = {id(entry) for both in found for entry in both}
-                self.unpaired.update(e["name"] for call in calls for e in call[role] if id(e) not in paired)
+            paired = {id(entry) for both in found for entry in both}
+            self.unpaired.update(entry["name"] for call in calls for entry in call[role] if id(entry) not in paired)
             for theirs, ours in found:
                 if OPAQUE in (theirs["dtype"], ours["dtype"]):
                     continue
@@ -154,5 +168,5 @@ def _matters(call: Call) -> bool:
     return bool(call["direct"] or call["after"])
 
 
-def _fetched(call: Call) -> dict[str, str]:
-    return {key_of(entry): entry["name"] for entry in call["results"] if not key_of(entry).startswith("odds")}
+def _fetched(call: Call) -> list[Entry]:
+    return [entry for entry in call["results"] if not key_of(entry).startswith(ODDS)]

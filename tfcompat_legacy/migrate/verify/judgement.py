@@ -13,10 +13,18 @@ from tfcompat_legacy.migrate.verify.variation import Variation
 SAME, DIFFERENT, INCONCLUSIVE = "same", "different", "inconclusive"
 MARGIN = 10  # a real difference is this many times the reference's own
 LARGE = 0.01  # a mean gap that rounding does not explain
+_RARE = 0.2  # of the calls from one line
 _LEAST_SHIFT = 0.1  # of a random tensor's deviation
 _FEWEST_DRAWS = 16
 # What a pair of values can turn out to be.
-EQUAL, ROUNDING, RANDOM, RACE, UNSETTLED, REAL = "equal", "rounding", "random", "race", "unsettled", "real"
+EQUAL = "equal"  # within the tolerance
+ROUNDING = "rounding"  # a little apart, as the reference's own runs are
+UNSETTLED = "unsettled"  # far apart, as the reference's own runs are, or could be
+RANDOM = "random"  # an input or a first weight that was taken over
+RACE = "race"  # a variable, fetched while it is updated
+SPIKE = "spike"  # a little apart, as the reference's own runs are in other calls: rounding, if it is rare
+HIDDEN = "hidden"  # apart, and there is no telling why
+REAL = "real"
 
 
 @dataclass(frozen=True)
@@ -54,21 +62,22 @@ def _outcome(pair: Pair, variation: Variation, comparison: Comparison, tolerance
     if pair.is_alike and pair.gap.is_within(tolerance):
         return EQUAL
     habit, spread = variation.habit(pair), variation.spread(pair)
-    is_random = (pair.kind == INPUT and habit.worst.largest > 0) or (pair.kind == VARIABLE and habit.worst.mean > LARGE)
+    is_random = {INPUT: habit.worst.largest > tolerance, VARIABLE: habit.worst.mean > LARGE}.get(pair.kind, False)
     if not pair.is_alike:
         varies = habit.changes_shape or (is_random and len(comparison.moments[pair.series][0].shapes) > 1)
         return REAL if not varies or pair.theirs["dtype"] != pair.ours["dtype"] else RANDOM if is_random else UNSETTLED
     if pair.theirs.get("race") == pair.ours.get("race") == "variable":
         return RACE
-    if is_random or (
-        pair.kind == VARIABLE and _are_other_draws(*(e.get("streams", []) for e in (pair.theirs, pair.ours)))
-    ):
+    if is_random or _are_other_draws(pair.theirs.get("streams", []), pair.ours.get("streams", [])):
         return RANDOM
     if pair.gap.is_within(tolerance, MARGIN * spread.largest, MARGIN * spread.mean):
         return UNSETTLED if pair.gap.mean > LARGE else ROUNDING
     if pair.kind in (RESULT, UPDATE) and _draws_cannot_agree(pair, comparison):
+        return HIDDEN
+    if pair.races:
         return UNSETTLED
-    return UNSETTLED if pair.races else REAL
+    is_seen_before = pair.gap.is_within(tolerance, MARGIN * habit.worst.largest, MARGIN * habit.worst.mean)
+    return SPIKE if pair.kind == UPDATE and pair.gap.mean < LARGE and is_seen_before else REAL
 
 
 def _draws_cannot_agree(pair: Pair, comparison: Comparison) -> bool:
@@ -95,13 +104,12 @@ def judge(comparison: Comparison, variation: Variation, tolerance: float) -> Jud
     updates: Counter[str] = Counter()
     for pair in comparison.pairs():
         outcome = _outcome(pair, variation, comparison, tolerance)
-        if outcome == REAL and variation.parts_at is not None and pair.index >= variation.parts_at:
-            outcome = UNSETTLED
+        if outcome in (REAL, SPIKE) and variation.parts_at is not None and pair.index >= variation.parts_at:
+            outcome = HIDDEN
         tallies[pair.series][outcome] += 1
-        judgement.outcomes[outcome] += 1
         if outcome not in (EQUAL, ROUNDING, RACE):
-            firsts.setdefault((pair.series, outcome), pair)
-        if outcome in (EQUAL, ROUNDING, REAL):
+            firsts.setdefault((pair.series, REAL if outcome == SPIKE else outcome), pair)
+        if outcome in (EQUAL, ROUNDING, SPIKE, REAL):
             judgement.compared[pair.kind] += 1
             judgement.numbers += math.prod(pair.theirs["shape"])
         if pair.kind == UPDATE:
@@ -112,17 +120,23 @@ def judge(comparison: Comparison, variation: Variation, tolerance: float) -> Jud
         tally = tallies[series]
         is_mostly = 2 * tally[outcome] > tally.total()
         if outcome == REAL:
-            judgement.differences.append(Difference(pair, tally[REAL]))
+            if tally[REAL] or tally[SPIKE] > _RARE * tally.total():
+                tally[REAL] += tally.pop(SPIKE, 0)
+                judgement.differences.append(Difference(pair, tally[REAL]))
         elif outcome == RANDOM or (is_mostly and (pair.kind == RESULT or pair.races)):
             if not pair.races and _has_other_distribution(pair, variation, comparison):
                 judgement.differences.append(Difference(pair, tally[outcome], in_distribution=True))
             else:
                 (judgement.random if outcome == RANDOM else unsettled).append(pair)
-        elif pair.kind == UPDATE and 2 * updates[UNSETTLED] > updates.total():
+        elif outcome == HIDDEN or (pair.kind == UPDATE and 2 * updates[UNSETTLED] > updates.total()):
             unsettled.append(pair)
 
-    if comparison.parting and variation.parts_at is None:
-        judgement.parting = comparison.parting
+    for tally in tallies.values():
+        judgement.outcomes += tally
+    if parting := comparison.parting:
+        breaks_down = comparison.other.ending in ("failed", "hung")
+        if variation.parts_at is None or (breaks_down and parting.index < variation.parts_at):
+            judgement.parting = parting
     judgement.doubts = _doubts(judgement, unsettled)
     return judgement
 

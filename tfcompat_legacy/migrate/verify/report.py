@@ -96,7 +96,7 @@ def _limit_notes(reference: Trace) -> list[str]:
 def _notes(judgement: Judgement) -> list[str]:
     comparison, outcomes = judgement.comparison, judgement.outcomes
     notes = _limit_notes(comparison.reference)
-    if count := outcomes[judging.ROUNDING] + outcomes[judging.UNSETTLED]:
+    if count := outcomes[judging.ROUNDING] + outcomes[judging.SPIKE] + outcomes[judging.UNSETTLED]:
         notes.append(
             f"Rounding or chance: {_count(count, 'value')} past the tolerance, which the reference leaves open too."
         )
@@ -118,6 +118,8 @@ def _hints(judgement: Judgement) -> list[str]:
         hints.append(f"The shim acted as {ours['target']} and the reference as {wanted}. Try --tf-version {wanted}.")
     if judgement.differences:
         pair = judgement.differences[0].pair
+        if pair.kind == INPUT and theirs.get("python", "").startswith("2."):
+            hints.append("The reference ran on Python 2, which orders dicts, divides and draws integers otherwise.")
         holders = (pair.theirs, pair.ours) if pair.kind == VARIABLE else pair.calls
         kinds = [", ".join(judging.kinds_of(holder.get("streams", []))[:6]) or "none" for holder in holders]
         if kinds[0] != kinds[1]:

@@ -135,7 +135,7 @@ def _pin_new_generators():
     class Disguise(type):
         def __instancecheck__(cls, instance):
             # type: (Any) -> bool
-            return isinstance(instance, real) if cls.__base__ is real else type.__instancecheck__(cls, instance)
+            return isinstance(instance, real) if cls is np.random.RandomState else type.__instancecheck__(cls, instance)
 
     hooks.wrap(random.Random, "__init__", construct)
     np.random.RandomState = Disguise("RandomState", (real,), {"__module__": "numpy.random"})  # it cannot be patched

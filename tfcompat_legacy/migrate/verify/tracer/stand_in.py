@@ -5,6 +5,10 @@ class LegacyWarning(UserWarning):
     pass
 
 
+class StrictError(Exception):
+    pass
+
+
 ArgumentOrderWarning = DeviceWarning = LateImportWarning = VersionGuessWarning = LegacyWarning
 
 

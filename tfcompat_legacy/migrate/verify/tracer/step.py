@@ -8,7 +8,7 @@ from __future__ import absolute_import
 
 from . import TYPE_CHECKING, footprint, values
 from .matching import nudged, pair
-from .store import STRING
+from .store import ODDS, STRING
 
 if TYPE_CHECKING:
     from typing import Any, Callable
@@ -142,7 +142,7 @@ class Step(object):
         ]
         wanted = self._hand_over(result["caller"] if request.is_monitored else result)
         for index, (tensor, value) in enumerate(zip(odds, given)):
-            self.call["results"].append(values.entry(tensor, value, key="odds %d" % index))
+            self.call["results"].append(values.entry(tensor, value, key=ODDS + str(index)))
         if request.is_monitored:
             result["caller"] = wanted
         return result if request.is_monitored else wanted

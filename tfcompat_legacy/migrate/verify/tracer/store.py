@@ -19,6 +19,7 @@ CALLS, ARRAYS, ABOUT = "calls.jsonl", "arrays.bin", "about.json"
 ROLES = ("inputs", "draws", "before", "results", "after")
 STRING = "string"
 OPAQUE = "opaque"  # the type of a value that means nothing to another run, and is not stored
+ODDS = "odds "  # starts the key of a result that was not fetched, but went into a replayed draw
 NUMBER_TYPES = (
     "bool int8 int16 int32 int64 uint8 uint16 uint32 uint64 float16 float32 float64 complex64 complex128"
 ).split()
