@@ -53,6 +53,9 @@ MIGRATIONS = [
     ("0.12", "jpeg-accuracy", "tf.image.decode_jpeg(b'')", "tf.image.decode_jpeg(b'', dct_method='INTEGER_ACCURATE')"),
     ("0.12", "initializer-as-tensor", "tf.zeros_initializer([2])", "tf.zeros_initializer()"),
     ("0.12", "removed-methods", "tf.TensorArray(tf.float32, 2).unpack(x)", "tf.TensorArray(tf.float32, 2).unstack(x)"),
+    ("0.12", "slots-outside-scopes", "tf.get_variable_scope().reuse_variables(); optimizer(1, 0.9).minimize(w)",
+     "w, optimizer = tf.Variable(1.0), tf.train.MomentumOptimizer; optimizer(1, 0.9).minimize(w)"),
+    ("1.4", "add-operator", "with x.graph.gradient_override_map({'Add': 'Sub'}): x + x", "x + x"),
     ("1.1", "nn.rnn_cell.GRUCell", "tf.nn.rnn_cell.GRUCell(2)", "tf.nn.rnn_cell.LSTMStateTuple(x, x)"),
     ("1.2", "old-signature", "tf.argmax(x, 1); tf.arg_max(x, 1, 'best')", "tf.reduce_sum(x, 1, True, 'sum')"),
     ("1.4", "dataset-map-threads", "tf.data.Dataset.range(2).map(abs, num_threads=2)",
@@ -62,6 +65,8 @@ MIGRATIONS = [
     ("1.15", "contrib", "import tensorflow.contrib.slim as slim", "import tensorflow.compat.v1.nn as nn"),
     ("1.15", "contrib", "from tensorflow.contrib import rnn", "from tensorflow.python.ops import math_ops"),
     ("1.15", "contrib", "importlib.import_module('tensorflow.contrib')", "from tensorflow.keras import layers"),
+    ("1.15", "moved-name", "from tensorflow.python.layers.normalization import BatchNormalization",
+     "tf.layers.BatchNormalization"),
     ("1.15", "import", "import tensorflow", "import tensorflow.compat.v1"),
     ("1.15", "keras.layers", "from keras.layers import Dense", "tf.keras.layers.Dense(2)(x)"),
     ("1.15", "zip-of-list", "d = tf.data.Dataset.range(2); d.zip([d, d])",
@@ -106,6 +111,17 @@ def test_a_migrated_program_fires_nothing(record, tmp_path):
         str(tf.__version__), dir(tf), tf.app.flags.FLAGS, tf.compat.v1.float32
     """
     assert run(record, code) == {}
+
+
+def test_integer_inputs_fire_unless_the_cell_takes_them_as_ids(record):
+    code = """if True:
+        class Embedding(tf.nn.rnn_cell.GRUCell):
+            def __call__(self, ids, state):
+                return super().__call__(tf.gather(x, ids[:, 0]), state)
+        tf.nn.static_rnn(Embedding(2), [tf.constant([[1]])], dtype=tf.float32, scope="ids")
+        tf.nn.static_rnn(tf.nn.rnn_cell.GRUCell(2), [tf.constant([[1]])], dtype=tf.float32)
+    """
+    assert run(record, code) == {(6, "rnn-integer-inputs"): 1}
 
 
 def test_each_use_counts_even_of_a_name_that_was_resolved_before(record):

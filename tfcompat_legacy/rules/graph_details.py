@@ -8,7 +8,7 @@ from typing import Any
 
 from tfcompat_legacy.inference.source import Use
 from tfcompat_legacy.private import core
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts, evidence, patches
 from tfcompat_legacy.runtime.versions import span_of
@@ -35,6 +35,8 @@ def _are_float_tensors(x: Any, y: Any, name: Any = None) -> bool:
 )
 def add_as_before(_: Callable[..., Any], x: Any, y: Any, name: str | None = None) -> Any:
     """A sum of floats is an op of type `Add`."""
+    if firing.watcher and "Add" in tf.get_default_graph()._gradient_override_map:
+        firing.note("add-operator", "a sum whose gradient is overridden")
     return core.gen_math_ops.add(x, y, name)
 
 

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from tfcompat_legacy.runtime import firing
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.table import adapts
 
@@ -17,17 +18,21 @@ def _tensors(inputs: Any) -> list[Any]:
     return [leaf for leaf in tf.nest.flatten(inputs) if hasattr(leaf, "dtype") and hasattr(leaf, "shape")]
 
 
-@adapts("rnn-integer-inputs", f"{_DYNAMIC} {_STATIC}", modern="tf.cast(inputs, tf.float32)")
+@adapts("rnn-integer-inputs", f"{_DYNAMIC} {_STATIC}", modern="tf.cast(inputs, tf.float32)", silent=True)
 def cast_integer_inputs(run: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """Integer inputs are cast to the RNN's float type, unless the cell takes them as ids."""
     call = inspect.signature(run).bind(*args, **kwargs)
-    given = call.arguments
+    given, casting = call.arguments, []
     if any(tf.as_dtype(leaf.dtype).is_integer for leaf in _tensors(given["inputs"])):
         from tfcompat_legacy.restored.casting_cell import CastingCell
 
         for name in given.keys() & {"cell", "cell_fw", "cell_bw"}:
             given[name] = CastingCell(given[name])
-    return run(*call.args, **call.kwargs)
+            casting.append(given[name])
+    result = run(*call.args, **call.kwargs)
+    if any(cell._to_cast for cell in casting):
+        firing.note("rnn-integer-inputs", "an RNN on integers")
+    return result
 
 
 @adapts("rnn-unknown-depth", _DYNAMIC, modern="", silent=True)

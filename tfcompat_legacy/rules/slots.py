@@ -21,6 +21,7 @@ _graphs_from_0x: WeakSet[Any] = WeakSet()
     f"{_SLOTS} {_SLOTS}_with_initializer",
     everyone=True,
     modern="reuse only inside `with tf.variable_scope(...)`",
+    silent=True,
 )
 def slot_as_plain_variable(create: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """A slot can be made while reuse is left on. Before 1.0 it is named by the name scope."""
@@ -34,6 +35,8 @@ def slot_as_plain_variable(create: Callable[..., Any], *args: Any, **kwargs: Any
         if any(variable.op.name == f"{scope.name}/{wanted}".lstrip("/") for variable in tf.global_variables()):
             return create(*args, **kwargs)
         _graphs_from_0x.add(graph)  # 1.x would stop here, having no slot to reuse
+    if scope.reuse is True:
+        firing.note("slots-outside-scopes", "a slot made while reuse is on")
     call.arguments["name"] = graph.unique_name(wanted, mark_as_used=False).rpartition("/")[2]
     with tf.variable_scope(tf.VariableScope(False, graph.get_name_scope()), auxiliary_name_scope=False):
         return create(*call.args, **call.kwargs)

@@ -32,7 +32,7 @@ def cause_of(name: str) -> Cause | None:
     if main_name and _exists_today(main_name):
         return cause_of(main_name) or causes.named("moved-name", main_name)
     if rule := _supplier(name):
-        return causes.of(rule)
+        return causes.named("moved-name", rule.modern) if rule.kind is Kind.ALIAS else causes.of(rule)
     module = name.rpartition(".")[0]
     if _exists_today(module) and (rules := overlay.fallbacks(module)):
         return causes.of(rules[0])
@@ -66,7 +66,10 @@ def _today(name: str) -> Any:
         return overlay.NOTHING
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # NumPy warns of some names as it refuses them
-        found = overlay.member(_today(module), attribute)
+        try:
+            found = overlay.member(_today(module), attribute)
+        except ImportError:  # a lazy loader that points at a module which is gone
+            return overlay.NOTHING
     return overlay.NOTHING if isinstance(found, overlay.Overlay) else found
 
 
