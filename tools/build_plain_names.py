@@ -7,9 +7,11 @@ migrate/static/plain.py describes the rows. Run this for a new TensorFlow, and a
 
 import functools
 import inspect
+import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib.machinery import PathFinder
 from types import ModuleType
 from typing import Any
 
@@ -37,6 +39,11 @@ def real(root: str, name: str) -> Any:
 
 
 def imported(module: str) -> Any:
+    """The real module. Python's own finder must have it, or this package would make one up."""
+    package = module.rpartition(".")[0]
+    path = getattr(imported(package), "__path__", None) if package else None
+    if package and (path is None or module not in sys.modules and PathFinder.find_spec(module, path) is None):
+        return MISSING
     try:
         return imports.real_import_module(module)
     except (ImportError, AttributeError):
@@ -66,8 +73,8 @@ def public_names(root: str, name: str = "tf") -> Iterator[tuple[str, Any]]:
 
 def old_names() -> list[str]:
     """The names of every release, those that the rules lead to, and the modules that hold them."""
-    names = [*history.names(), *(rules[-1].action for rules in table.index(Kind.ALIAS).values())]
-    parts = [name.split(".") for name in names if name.startswith("tf.")]
+    names = [*history.names(), *table.namespaces(), *(rules[-1].action for rules in table.index(Kind.ALIAS).values())]
+    parts = [name.split(".") for name in names if name.startswith("tf.") and "*" not in name]
     return sorted({".".join(name[:count]) for name in parts for count in range(2, len(name) + 1)})
 
 
@@ -122,9 +129,11 @@ def rows() -> Iterator[str]:
     things = {name: thing for name, thing in things.items() if name.split(".")[1] not in ("python", "core")}
     in_2 = {name for name, _ in public_names("tensorflow")}
     in_2 |= {name for name in things if real("tensorflow", name) is not MISSING}
-    for name in (name for name in old_names() if name.startswith("tf.python.")):
-        found, main = inner(name), main_name(name)
-        if found is not MISSING and (main == name or found is (things[main] if main in things else inner(main))):
+    # All are looked up first, since the package makes up some inner modules as it resolves names.
+    for name, found in [(name, inner(name)) for name in old_names() if name.startswith("tf.python.")]:
+        main = main_name(name)
+        is_its_own = main == name or under_shim(main) is MISSING
+        if found is not MISSING and (is_its_own or found is (things[main] if main in things else inner(main))):
             things[name] = found
     for name in things:
         marks[name] += plain.IN_PLAIN

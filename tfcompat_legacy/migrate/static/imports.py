@@ -20,7 +20,7 @@ from tfcompat_legacy.runtime import table
 from tfcompat_legacy.runtime.overlay import import_name
 
 PLAIN_MODULE = "tensorflow.compat.v1"
-_READS_NAMES_AS_TEXT = re.compile(r"\b(?:eval|exec|globals|locals|vars)\(|__all__")
+_READS_NAMES_AS_TEXT = re.compile(r"(?<![\w.])(?<!def )(?:eval\(|exec\(|globals\(|vars\(\)|__all__)")
 
 
 class Home(NamedTuple):
@@ -53,7 +53,7 @@ class Item:
         self.home: Home | None = None
         self.is_gone = self.is_dropped = False
         name = table_name(self.written)
-        is_read = work.reads_tensorflow and not is_fallback(work, statement) if routes.is_tensorflow(name) else True
+        is_read = work.reads_tensorflow or not routes.is_tensorflow(name)
         if is_read and name.partition(".")[0] in table.namespaces()[""]:
             self._read(name)
 
@@ -77,7 +77,8 @@ class Item:
 
     def _needs_plain_module(self, name: str) -> bool:
         is_public = plain.has(name) and not routes.is_inner(name) and not self.written.startswith("tensorflow.compat")
-        return is_public and self.work.is_old and self.work.is_chosen("import")
+        is_wanted = self.work.is_old and self.work.is_chosen("import")
+        return is_public and is_wanted and not is_fallback(self.work, self.statement)
 
     def _home(self, name: str, beyond: list[str]) -> Home:
         """From where to import the same thing."""

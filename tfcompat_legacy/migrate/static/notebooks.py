@@ -13,6 +13,9 @@ _decode = json.JSONDecoder().raw_decode
 _PUNCTUATION = re.compile(r"[\s,:]*")
 _CELL_MAGIC = re.compile(r"\s*%%(\w+)[^\r\n]*")
 _RUN_THEIR_BODY = ("time", "timeit", "capture", "prun")
+_WITHOUT_PERCENT = re.compile(
+    r"\s*((?:pip|conda|cd|ls|cat|cp|mv|rm|mkdir|run|matplotlib|load_ext) +[^\s=(][^\r\n]*)\s*"
+)
 _LINE = re.compile(r"[^\r\n]+")
 _MAGIC = re.compile(r"([ \t]*(?:[\w., ]+=[ \t]*)?)(?:(%time(?:it)?[ \t]+(?=[A-Za-z_]))|[%!?].*|[\w.]+\?\??[ \t]*$)")
 
@@ -89,6 +92,8 @@ def as_python(code: str) -> str:
     if magic := _CELL_MAGIC.match(code):
         end = magic.end() if magic[1] in _RUN_THEIR_BODY else len(code)
         code = _LINE.sub(lambda line: " " * len(line[0]), code[:end]) + code[end:]
+    if magic := _WITHOUT_PERCENT.fullmatch(code):
+        return code[: magic.start(1)] + " " * len(magic[1]) + code[magic.end(1) :]
     if not re.search(r"[%!?]", code):
         return code
     bare, pieces, done, depth, continues = without_text(code), [], 0, 0, ""

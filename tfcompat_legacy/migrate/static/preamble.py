@@ -6,14 +6,13 @@ import ast
 import re
 
 from tfcompat_legacy.migrate.static import routes
-from tfcompat_legacy.migrate.static.ages import SETS_GRAPH_MODE
+from tfcompat_legacy.migrate.static.ages import ENABLES, SETS_GRAPH_MODE
 from tfcompat_legacy.migrate.static.imports import PLAIN_MODULE, Item, doubt_about_age, is_fallback
 from tfcompat_legacy.migrate.static.judging import Remark, Status
 from tfcompat_legacy.migrate.static.mentions import ImportStatement
 from tfcompat_legacy.migrate.static.work import Work
 
 _KERAS_VARIABLE = "TF_USE_LEGACY_KERAS"
-_ENABLES = r"\benable_(?:eager_execution|v2_\w+|resource_variables|control_flow_v2|tensor_equality)\("
 _GRAPH_MODE = ".disable_v2_behavior()"
 
 
@@ -44,17 +43,15 @@ def add_preamble(work: Work, statements: list[list[Item]]) -> None:
 
 def _sets_graph_mode(work: Work) -> bool:
     """Where the program switches something on, one call is all that it can have."""
-    relatives = work.setting.relatives
-    setting = relatives.files_with(SETS_GRAPH_MODE)
-    return bool(setting and relatives.files_with(_ENABLES) or re.search(SETS_GRAPH_MODE, work.document.source.code))
+    is_set_once = work.setting.enablers and work.setting.is_graph_mode_set
+    return bool(is_set_once or re.search(SETS_GRAPH_MODE, work.document.source.code))
 
 
 def _note_graph_mode(work: Work, statement: ImportStatement) -> bool:
     """Returns whether the call can be added there."""
     source, reason = work.document.source, doubt_about_age(work)
-    enabling = work.setting.relatives.files_with(_ENABLES)
-    if enabling:
-        own = re.search(_ENABLES, source.code) if enabling == [source] else None
+    if enablers := work.setting.enablers:
+        own = re.search(ENABLES, source.code) if enablers == {work.document.path} else None
         if not own or statement.block is not work.tree.body or source.position(own.start())[0] <= statement.node.lineno:
             reason = "it could undo what the program enables; call it once, before that"
     remark = Remark(routes.row("graph-mode"), "tensorflow", Status.FIXABLE)

@@ -17,7 +17,7 @@ from tfcompat_legacy.inference import pins, program, verdict
 from tfcompat_legacy.inference.clues import Clue
 from tfcompat_legacy.inference.source import Source
 from tfcompat_legacy.inference.verdict import Verdict
-from tfcompat_legacy.migrate.static.ages import Age, age_of, signs_in
+from tfcompat_legacy.migrate.static.ages import Age, Enabler, Sign, age_of, signs_in
 from tfcompat_legacy.migrate.static.documents import Document, Refusal
 from tfcompat_legacy.migrate.static.files import ENDINGS
 from tfcompat_legacy.migrate.static.relatives import Relatives
@@ -35,12 +35,21 @@ class Node(NamedTuple):
     roots: tuple[str, ...]
 
 
+class _Program(NamedTuple):
+    pin: pins.Pin
+    age: Age
+    enablers: frozenset[str]
+    sets_graph_mode: bool
+
+
 class Setting(NamedTuple):
     """What a file's findings depend on, from all the programs that it is part of."""
 
     targets: frozenset[Version]
     plausible: frozenset[Version]
     ages: frozenset[Age]
+    enablers: frozenset[str]  # the files that switch on TensorFlow 2's behaviour
+    is_graph_mode_set: bool  # somewhere in each of the programs
     relatives: Relatives
 
 
@@ -149,9 +158,27 @@ class Programs:
     def age(self, path: str) -> Age:
         return age_of(self.facts[path].keys(), self.pin(path), is_given=self.given is not None)
 
+    def _old_by_kinship(self) -> set[str]:
+        """The programs that give no sign of their age, and share a file that uses TensorFlow with an old one."""
+        by_age = {age: {self.entries[path] for path in self.mains if self.age(path) is age} for age in Age}
+        new = {node.path for node in reach(by_age[Age.NEW] | by_age[Age.MIXED], self.imports)}
+        unknown, fresh, found = by_age[Age.UNKNOWN] | by_age[Age.PORTED], by_age[Age.OLD], set()
+        while fresh and unknown:
+            shared = {node.path for node in reach(fresh, self.imports) if Sign.TENSORFLOW in self.own_facts[node.path]}
+            shared -= new
+            fresh = unknown & reach((node for node in self.imports if node.path in shared), self.importers)
+            unknown -= fresh
+            found |= {node.path for node in fresh}
+        return found
+
     def settings(self) -> dict[str, Setting]:
+        old = self._old_by_kinship()
+
         def of_program(path: str) -> Facts:
-            return {(self.pin(path), self.age(path)): path}
+            facts = self.facts[path]
+            enablers = frozenset(fact.path for fact in facts if isinstance(fact, Enabler))
+            age = Age.OLD if path in old else self.age(path)
+            return {_Program(self.pin(path), age, enablers, Sign.SETS_GRAPH_MODE in facts): path}
 
         own: dict[Node, Facts] = {node: {} for node in self.imports}
         own |= {self.entries[path]: of_program(path) for path in self.mains}
@@ -162,9 +189,14 @@ class Programs:
         for path in self._named:
             programs: dict[Any, str] = by_path[path] or of_program(path)  # files may only import each other
             self.main_of[path] = next(iter(programs.values()))
-            plausible = frozenset(version for pin, _ in programs for version in pin.plausible)
-            targets, ages = frozenset(pin.version for pin, _ in programs), frozenset(age for _, age in programs)
-            settings[path] = Setting(targets, plausible, ages, relatives[path])
+            settings[path] = Setting(
+                targets=frozenset(one.pin.version for one in programs),
+                plausible=frozenset(version for one in programs for version in one.pin.plausible),
+                ages=frozenset(one.age for one in programs),
+                enablers=frozenset(enabler for one in programs for enabler in one.enablers),
+                is_graph_mode_set=all(one.sets_graph_mode for one in programs),
+                relatives=relatives[path],
+            )
         return settings
 
     def _relatives(self) -> dict[str, Relatives]:

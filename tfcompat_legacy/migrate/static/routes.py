@@ -68,7 +68,7 @@ def spellings(name: str, version: Version) -> tuple[str, ...]:
         following = rule.action if rule.kind is Kind.ALIAS else None
     elif _is_absent(name) or not parent:
         following = None
-    elif (following := history.main_name(name)) is None:
+    elif (following := history.main_name(name)) is None or _is_absent(following):
         home = spellings(parent, version)[-1]
         following = plain.twin(name) if home == parent else f"{home}.{attribute}"
     return (name, *spellings(following, version)) if following else (name,)
@@ -107,24 +107,33 @@ def _steps(name: str, version: Version) -> Iterator[Step]:
     names = spellings(name, version)
     in_plain = [other for other in names if plain.has(other)]
     goal = name if plain.has(name) else next((other for other in in_plain if not is_inner(other)), [*in_plain, ""][0])
-    renaming = _supplier(name, version) or _alias_above(name, version) or row("moved-name")
+    responsible = _responsible(name, version)
     for other in names:
         if other == goal != name:
-            yield Step(renaming, lambda call: call.to(goal))
+            yield Step(responsible, lambda call: call.to(goal))
         supplier = _supplier(other, version)
         if supplier is None or supplier.kind is Kind.ALIAS or supplier.fix is table.not_seen:
             yield from _signature(other, version)
         yield from _behaviours(other, version, is_given_up=bool(goal) and names.index(other) < names.index(goal))
     supplier = _supplier(names[-1], version)
     if supplier is not None:
-        yield Step(supplier, supplier.fix or _move(supplier, version))
+        fix = supplier.fix or _move(supplier, version)
+        yield Step(responsible if fix is _leave and not goal else supplier, fix)
     elif not goal:
-        yield from _dead_end(names, renaming, version)
+        yield from _dead_end(names, responsible)
 
 
-def _alias_above(name: str, version: Version) -> Rule | None:
-    rules = (_supplier(parent, version) for parent in _parents(name))
-    return None if history.main_name(name) else next((r for r in rules if r and r.kind is Kind.ALIAS), None)
+def _responsible(name: str, version: Version) -> Rule:
+    """The row to which a name that plain TensorFlow lacks is put down, as in the report of a run."""
+    main_name, parent = history.main_name(name) or "", name.rpartition(".")[0]
+    rule = _supplier(name, version) or (None if plain.has(main_name) else _supplier(main_name, version))
+    if rule is not None and rule.fix is not table.not_seen:
+        return rule
+    if plain.has(main_name) or not parent:
+        return row("moved-name")
+    if plain.has(parent):
+        return next(iter(overlay.fallbacks(parent)), row("moved-name"))
+    return _responsible(parent, version)
 
 
 def _parents(name: str) -> Iterator[str]:
@@ -179,24 +188,17 @@ def _signature(name: str, version: Version) -> Iterator[Step]:
         yield Step(rule, lambda call: None if call.keywords.isdisjoint(renamed) else call.renaming(**renamed))
 
 
-def _dead_end(names: Sequence[str], renaming: Rule, version: Version) -> Iterator[Step]:
+def _dead_end(names: Sequence[str], responsible: Rule) -> Iterator[Step]:
     """For a name that plain TensorFlow is not known to have, and that has no row of its own."""
     name = names[-1]
     parent, _, attribute = name.rpartition(".")
+    is_known = is_tensorflow(name) and (history.span(name) is not None or _is_module(name))
     if any(map(_is_absent, [*names, *_parents(name)])):
         yield Step(row("missing"), _leave, is_unsupported=True)
-        return
-    is_known = is_tensorflow(name) and (history.span(name) is not None or _is_module(name))
-    suppliers = (_supplier(other, version) for other in _parents(name))
-    above = next((rule for rule in suppliers if rule and rule.fix is not table.not_seen), None)
-    fallbacks = overlay.fallbacks(parent) if plain.has(parent) and attribute[:2] != "__" else []
-    if is_inner(name) and not is_known and not attribute.startswith("_"):
-        fallbacks = []  # the real module may well have it
-    if renaming.kind is Kind.ALIAS:
-        yield Step(renaming, _leave)
-    elif rule := next(iter(fallbacks), above):
-        yield Step(rule, _leave)
-    elif is_known and not is_inner(name) or len(names) > 1:
-        yield Step(renaming, _leave)
-    elif plain.has(parent) and not is_inner(name) and not attribute.startswith("_") and parent != "tf.compat.v2":
+    elif responsible.kind is Kind.FALLBACK:
+        if is_known or attribute.startswith("_") and not attribute.startswith("__"):
+            yield Step(responsible, _leave)
+    elif responsible.kind is not Kind.GENERAL or len(names) > 1 or is_known:
+        yield Step(responsible, _leave)
+    elif plain.has(parent) and not is_inner(name) and not attribute.startswith("_"):
         yield Step(row("missing"), _leave, is_unsupported=True)

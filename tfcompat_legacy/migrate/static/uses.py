@@ -46,6 +46,8 @@ def _meaning(work: Work, mention: Mention) -> Meaning | None:
             meaning = Meaning("tf", True, ())
         elif home := next(homes, None):
             meaning = Meaning(home, False, ())
+    if meaning and meaning.bindings and not meaning.is_sure and not mention.attributes:  # such as `best = np.Inf`
+        meaning = meaning if any(binding.imported for binding in meaning.bindings) else None
     if meaning is None or meaning.name.partition(".")[0] not in table.namespaces()[""]:
         return None
     return meaning if work.reads_tensorflow or not routes.is_tensorflow(meaning.name) else None
@@ -85,7 +87,8 @@ class _Use:
             return True
         if is_bound and remark.reason == NOT_CALLED:
             return not plain.has(remark.name)
-        return len(self.nodes) > 1 or not self.meaning.bindings or bool(remark.reason and self.call)
+        is_local_name = len(self.nodes) == 1 and self.meaning.bindings and self.keeps_base
+        return not is_local_name or bool(remark.reason and self.call)
 
     def read_method(self) -> None:
         for remark in self._rewrite(self.meaning.name)[0]:

@@ -60,7 +60,7 @@ class Work:
             self.edits.append(make())
 
     def judge(self, name: str, call: ast.Call | None, within: Within, has_comments: bool = False) -> Judgement:
-        targets, plausible, _, relatives = self.setting
+        targets, plausible, *_, relatives = self.setting
         use = Call(name, arguments_of(call) if call else None, max(targets), within, relatives, has_comments)
         if not routes.has_steps(name):
             return Judgement([], use)
