@@ -103,7 +103,7 @@ def test_checkpoints_are_neither_resumed_from_nor_kept(verify, project, old_pyth
 
 
 VANDAL = """
-    import os, pathlib, shutil, sys, time
+    import io, os, pathlib, shutil, sys, time
     assert open("../outside/log").read() == open("data/rows").read() == "mine"
     for folder in "data", sys.argv[1]:
         open(folder + "/log", "a").write("more")
@@ -113,6 +113,9 @@ VANDAL = """
         shutil.rmtree(folder + "/made")
         os.remove(folder + "/link")
         os.mkdir(folder + "/link")
+        io.FileIO(folder + "/link/raw", "w").close()
+        os.rename(folder + "/link", folder + "/tree")
+        io.FileIO(folder + "/raw", "w").close()
     print("done")
 """
 
@@ -173,6 +176,7 @@ def test_a_failed_reference_is_shown_and_replaces_no_recording(verify, project, 
     [
         ("train.py", "needs --against"),
         ("--against nowhere train.py", "nowhere is no Python"),
+        ("--against true train.py", "does not act as a Python"),
         ("--save out", "needs a script"),
         ("--save out other.py", "no such file"),
         ("--save train.py train.py", "is not a recording, so it is not replaced"),

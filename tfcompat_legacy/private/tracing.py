@@ -3,7 +3,7 @@
 from tfcompat_legacy.private import lazy_names
 
 _FILES = "tensorflow.python.lib.io._pywrap_file_io:"
-_OLD_FILES = "tensorflow.python.pywrap_tensorflow:"
+_OLD_FILES = ("tensorflow.python.pywrap_tensorflow:", "tensorflow_core.python.pywrap_tensorflow:")  # 1.15 has both
 _FILE_FUNCTIONS = {
     "write": ["CreateDir", "RecursivelyCreateDir"],
     "remove": ["DeleteFile", "DeleteRecursively"],
@@ -25,8 +25,11 @@ _OLD = {
         "tensorflow.python.data.ops.dataset_ops:Dataset.shuffle",
         "tensorflow.contrib.data.python.ops.dataset_ops:Dataset.shuffle",
     ],
-    "prefix": [_OLD_FILES + "EventsWriter"],
-    **{subject: [_OLD_FILES + name for name in names] for subject, names in _FILE_FUNCTIONS.items()},
+    "prefix": [module + "EventsWriter" for module in _OLD_FILES],
+    **{
+        subject: [module + name for module in _OLD_FILES for name in names]
+        for subject, names in _FILE_FUNCTIONS.items()
+    },
 }
 NAMES = {locator.partition(":")[2].replace(".", "_"): locator for each in _MODERN.values() for locator in each}
 __getattr__ = lazy_names(globals(), NAMES)

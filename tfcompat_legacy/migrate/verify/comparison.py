@@ -37,7 +37,8 @@ class Pair:
 
     @property
     def races(self) -> bool:
-        return "race" in self.theirs and "race" in self.ours
+        """Whether the reference's value depends on the order of a read and an update."""
+        return "race" in self.theirs
 
     @property
     def is_alike(self) -> bool:

@@ -89,7 +89,10 @@ def _restore(path: bytes, was: str, content: bytes) -> None:
     if was == "link":
         os.symlink(content, path)
     elif was == "folder":
-        os.chmod(path, stat.S_IMODE(int(content)))
+        mode, *names = content.split(b"/")
+        for name in set(os.listdir(path)) - set(names):
+            _remove(os.path.join(path, name))
+        os.chmod(path, stat.S_IMODE(int(mode)))
     elif not os.path.exists(path) or _stamp(path) != _stamp(content):
         shutil.copy2(os.fsdecode(content), os.fsdecode(path))
 

@@ -85,7 +85,10 @@ class Workshop:
             command += [side.program, *side.arguments]
             status, output = self._execute(command, place, self._environment(side, nudge), run, side.label)
             output = output.replace(str(place), os.getcwd())
-        about = json.loads((run / store.ABOUT).read_text()) if (run / store.ABOUT).exists() else {}
+        if not (run / store.ABOUT).exists():
+            reason = output.strip().rpartition("\n")[2] or "it does not act as a Python"
+            raise CommandError(f"cannot trace a program on {side.python}: {reason}")
+        about = json.loads((run / store.ABOUT).read_text())
         ending = about.pop("stopped", None) or ("hung" if status is None else "failed" if status else "finished")
         if ending == "disk":
             raise CommandError(f"no space is left in {self.folder.parent}; set TMPDIR, or lower --max-size")

@@ -25,6 +25,20 @@ def wrap(owner, name, around):
     setattr(owner, name, wrapper)
 
 
+def make_patchable(owner, name):
+    # type: (Any, str) -> Any
+    """Put a subclass in the place of a built-in type. Instances of the real type still pass for its own."""
+    real = getattr(owner, name)
+
+    class Disguise(type):
+        def __instancecheck__(cls, instance):
+            # type: (Any) -> bool
+            return type.__instancecheck__(real if cls is getattr(owner, name) else cls, instance)
+
+    setattr(owner, name, Disguise(name, (real,), {"__module__": owner.__name__}))
+    return getattr(owner, name)
+
+
 class Watcher(object):
     """An import finder that finds nothing, but looks at each import whether an awaited name exists by now.
 

@@ -11,13 +11,12 @@ import shutil
 import sys
 import tempfile
 import threading
+import types
 
-from . import TYPE_CHECKING
+from . import TYPE_CHECKING, hooks
 
 if TYPE_CHECKING:
     from typing import Any, Callable
-
-    from . import hooks  # noqa: F401
 
 LOG = "journal.jsonl"
 # What TensorFlow's kernels add to the prefix of a checkpoint or an event file.
@@ -94,9 +93,10 @@ class Journal(object):
             shutil.copy2(path, copy)
             self._write(path, "file", copy)
         elif os.path.isdir(path) and with_contents:
-            for name in os.listdir(path):
+            names = os.listdir(path)
+            for name in names:
                 self._note(os.path.join(path, name), True)
-            self._write(path, "folder", str(os.stat(path).st_mode).encode())
+            self._write(path, "folder", b"/".join([str(os.stat(path).st_mode).encode()] + names))
         else:
             return
         self._noted.add(path)
@@ -159,7 +159,7 @@ class Journal(object):
 
     def _before_open(self, file=None, mode="r", *args, **kwargs):
         # type: (Any, Any, *Any, **Any) -> None
-        if mode is None or set(str(mode)) & set("wax+"):  # h5py's None was "a"
+        if mode is None or set(str(mode)) & set("wax+"):  # h5py's default was "a"
             self._protect(file or kwargs.get("name"), "write")
 
     def _before_os_open(self, path=None, flags=0, *args, **kwargs):
@@ -167,13 +167,14 @@ class Journal(object):
         if flags & _WRITE_FLAGS:
             self.before_write(path, **kwargs)
 
-    def watch(self, watcher):
-        # type: (hooks.Watcher) -> None
-        builtins = sys.modules["__builtin__" if bytes is str else "builtins"]
+    def _audit(self, event, arguments):
+        # type: (str, Any) -> None
+        if event == "open":
+            self._before_os_open(arguments[0], arguments[2])
+
+    def _watch_python(self):
+        # type: () -> None
         steps = [
-            (builtins, "open", self._before_open),
-            (io, "open", self._before_open),
-            (os, "open", self._before_os_open),
             (os, "mkdir truncate", self.before_write),
             (os, "remove unlink", self.before_remove),
             (os, "rmdir", self._before_rmdir),
@@ -181,10 +182,35 @@ class Journal(object):
             (os, "link symlink", self._before_copy),
             (shutil, "rmtree", self.before_remove),
         ]  # type: list[tuple[Any, str, Callable[..., None]]]
+        builtins = sys.modules["__builtin__" if bytes is str else "builtins"]
+        if hasattr(sys, "addaudithook"):  # this sees every way to open a file
+            sys.addaudithook(self._audit)
+        else:
+            steps += [(builtins, "open", self._before_open), (io, "open", self._before_open)]
+            steps += [(os, "open", self._before_os_open)]
+        if hasattr(builtins, "file"):
+            file_type = hooks.make_patchable(builtins, "file")
+            hooks.wrap(file_type, "__init__", _preceded_by(lambda _, *args, **kw: self._before_open(*args, **kw)))
+        watched = {}
+        accessor = getattr(sys.modules.get("pathlib"), "_normal_accessor", None)  # holds the functions, up to 3.10
         for module, names, before in steps:
             for name in names.split():
                 if hasattr(module, name):
-                    setattr(module, name, _Watched(getattr(module, name), before))
+                    watched[id(getattr(module, name))] = _Watched(getattr(module, name), before)
+                if module is os and hasattr(accessor, name):
+                    setattr(accessor, name, _Watched(getattr(accessor, name), before))
+        for module in list(sys.modules.values()):  # some have taken the functions under names of their own
+            if isinstance(module, types.ModuleType) and module.__name__ not in ("posix", "_io"):
+                namespace = vars(module)
+                namespace.update({key: watched[id(item)] for key, item in namespace.items() if id(item) in watched})
+
+    def _before_construct(self, instance, name=None, mode=None, *args, **kwargs):
+        # type: (Any, Any, Any, *Any, **Any) -> None
+        self._before_open(name, mode)
+
+    def watch(self, watcher):
+        # type: (hooks.Watcher) -> None
+        self._watch_python()
         in_libraries = [
             ("write", self.before_write),
             ("remove", self.before_remove),
@@ -192,7 +218,7 @@ class Journal(object):
             ("move", self._before_move),
             ("prefix", self.before_prefix),
             ("writer", lambda _, *args, **kwargs: self.before_write(*args, **kwargs)),
-            ("opener", lambda _, name=None, mode=None, *args, **kwargs: self._before_open(name, mode)),
+            ("opener", self._before_construct),
         ]  # type: list[tuple[str, Callable[..., None]]]
         for subject, before in in_libraries:
             watcher.wrap(subject, _preceded_by(before))

@@ -120,7 +120,6 @@ def _pin_new_generators():
     # type: () -> None
     """Seed the generators that the program makes without a seed."""
     seeds = itertools.count(SEED // 2)
-    real = np.random.RandomState  # type: Any
 
     def seeded(make, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
@@ -132,14 +131,8 @@ def _pin_new_generators():
         if type(generator) is random.Random and _is_open(args, kwargs) and _caller()[1]:
             _draw_as_python2(generator, True)
 
-    class Disguise(type):
-        def __instancecheck__(cls, instance):
-            # type: (Any) -> bool
-            return isinstance(instance, real) if cls is np.random.RandomState else type.__instancecheck__(cls, instance)
-
     hooks.wrap(random.Random, "__init__", construct)
-    np.random.RandomState = Disguise("RandomState", (real,), {"__module__": "numpy.random"})  # it cannot be patched
-    hooks.wrap(np.random.RandomState, "__init__", construct)
+    hooks.wrap(hooks.make_patchable(np.random, "RandomState"), "__init__", construct)
     if hasattr(np.random, "default_rng"):
         hooks.wrap(np.random, "default_rng", seeded)
 

@@ -70,6 +70,7 @@ class Tracer(object):
         watcher.when_defined("session", lambda module, name: self._trace_class(getattr(module, name)))
         hooks.wrap(threading.Thread, "start", self._start_thread)
         atexit.register(self._describe)
+        self._describe()
 
     def _trace_class(self, cls):
         # type: (Any) -> None
