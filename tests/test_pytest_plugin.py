@@ -77,7 +77,7 @@ def test_workers_agree_on_the_version_and_add_up_their_counts(tmp_path):
     ("arguments", "setting", "outcome"),
     [
         (["--tfcompat-strict", "test_old.py"], "", "2 failed, 1 passed"),
-        ([], "tfcompat_strict = time.*", "2 failed, 1 passed"),
+        ([], "tfcompat_strict_rules = time.*", "2 failed, 1 passed"),
         (["--tfcompat-strict-rules", "mul"], "tfcompat_strict = true", "3 passed"),
     ],
 )
@@ -108,6 +108,11 @@ def test_a_conftest_can_name_the_plugin(tmp_path, arguments, env, version):
 def test_bad_options(tmp_path, option, message):
     done = run_pytest(tmp_path, "-p", "tfcompat_legacy", option)
     assert done.returncode == pytest.ExitCode.USAGE_ERROR and message in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_version_that_toml_would_read_as_a_number_is_refused(tmp_path):
+    write(tmp_path, {"pyproject.toml": "[tool.pytest.ini_options]\ntfcompat_version = 1.10"})
+    assert "write tfcompat_version in quotes" in run_pytest(tmp_path, "-p", "tfcompat_legacy").stderr
 
 
 def test_it_is_opt_in(tmp_path):

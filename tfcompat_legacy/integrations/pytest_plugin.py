@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
@@ -19,19 +20,21 @@ from tfcompat_legacy.migrate.report.record import ALL, forbidden_rules
 from tfcompat_legacy.runtime import target
 
 _HEADER = pytest.StashKey[str]()
-_YES, _NO = ("1", "true", "yes", "on"), ("", "0", "false", "no", "off")
+_UNQUOTED_VERSION = re.compile(r"^[ \t]*tfcompat_version[ \t]*=[ \t]*\d", re.MULTILINE)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     version = "the TensorFlow to act as (default: inferred from the tests and what they import)"
+    strict, rules = "fail the tests in which any rule fires", "the same for these rules alone, such as concat,numpy.*"
     add = parser.getgroup("tfcompat_legacy", "old TensorFlow suites").addoption
     add("--tfcompat-version", metavar="VERSION", help=version)
-    add("--tfcompat-strict", action="store_const", const=ALL, help="fail the tests in which any rule fires")
-    add("--tfcompat-strict-rules", metavar="RULES", help="fail the tests in which one of these fires: concat,numpy.*")
+    add("--tfcompat-strict", action="store_const", const=ALL, help=strict)
+    add("--tfcompat-strict-rules", metavar="RULES", help=rules)
     add("--tfcompat-report", metavar="FILE", help="write each line on which a rule fired, as JSON for a FILE.json")
     add("--tfcompat-no-summary", action="store_true", help="do not list the rules that fired")
     parser.addini("tfcompat_version", version)
-    parser.addini("tfcompat_strict", "true, or the rules that fail a test")
+    parser.addini("tfcompat_strict", strict, type="bool")
+    parser.addini("tfcompat_strict_rules", rules)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -53,10 +56,10 @@ def _switch_on(config: pytest.Config, options: Any) -> None:
     def option(name: str) -> Any:
         return getattr(options, f"tfcompat_{name}", None)
 
-    strict = option("strict_rules") or option("strict") or _setting(config, "tfcompat_strict")
     try:
+        strict = option("strict_rules") or option("strict") or _strict_setting(config)
         dialect.pinned()
-        forbidden = () if strict.lower() in _NO else forbidden_rules(ALL if strict.lower() in _YES else strict)
+        forbidden = forbidden_rules(strict) if strict else ()
         report = ReportFile(option("report")) if option("report") else None
         config.stash[_HEADER] = f"tfcompat_legacy: {_choose_version(config, option('version'), options.file_or_dir)}"
     except ValueError as error:
@@ -67,16 +70,20 @@ def _switch_on(config: pytest.Config, options: Any) -> None:
         config.pluginmanager.register(RecordedSuite(config, forbidden, report, summarizes))
 
 
-def _setting(config: pytest.Config, name: str) -> str:
-    try:
-        return str(config.getini(name))
-    except TypeError:
-        raise pytest.UsageError(f"tfcompat_legacy: write the value of {name} in quotes") from None
+def _strict_setting(config: pytest.Config) -> str:
+    return str(config.getini("tfcompat_strict_rules")) or (ALL if config.getini("tfcompat_strict") else "")
+
+
+def _version_setting(config: pytest.Config) -> str:
+    file = config.inipath
+    if file is not None and file.suffix == ".toml" and _UNQUOTED_VERSION.search(file.read_text("utf-8")):
+        raise ValueError(f"write tfcompat_version in quotes in {file.name}, or 1.10 would be read as 1.1")
+    return str(config.getini("tfcompat_version"))
 
 
 def _choose_version(config: pytest.Config, given: str | None, paths: list[str]) -> str:
     """Returns the line that says which, and why."""
-    pinned = given or target.from_environment() or _setting(config, "tfcompat_version")
+    pinned = given or target.from_environment() or _version_setting(config)
     if pinned:
         target.set_version(pinned)
     if pinned or target.is_pinned():
