@@ -80,6 +80,17 @@ MIGRATIONS = [
     ("1.15", "numpy.linspace-float-count", "np.linspace(0, 1, 5.0)", "np.linspace(0, 1, num=5); np.linspace(0, 1)"),
     ("1.15", "numpy.histogram-normed", "np.histogram([1], normed=True)", "np.histogram([1]); np.reshape([1], (1,))"),
     ("1.15", "numpy.product", "from numpy import *; product([2])", "from numpy import prod; prod([2])"),
+    ("1.15", "numpy-arrays", "np.ones(1).tostring()", "np.ones(1).tobytes()"),
+    ("1.15", "numpy", "np.uint8(200) + 100", "np.uint8(100) + 100, np.float32(1) / 3"),
+    ("1.15", "numpy.array", "np.array([[1], [1, 2]])", "np.array([[1], [1, 2]], dtype=object)"),
+    ("1.15", "numpy.vstack", "np.vstack(iter([[1]]))", "np.vstack([[1]])"),
+    ("1.15", "pandas", "pd.DataFrame([1]).as_matrix()", "import pandas as pd; pd.DataFrame([1]).fillna(0).to_numpy()"),
+    ("1.15", "matplotlib.pyplot", "axes.hist([1], normed=True)",
+     "from matplotlib import figure, pyplot; axes = figure.Figure().add_subplot(111); axes.hist([1]); axes.grid(True)"),
+    ("1.15", "sklearn.model_selection.KFold", "KFold(2, True)",
+     "from sklearn.model_selection import KFold; KFold(2, shuffle=True)"),
+    ("1.15", "lenient-flags", "flags.DEFINE_integer('loose', [1], ''); del flags.FLAGS.loose",
+     "flags = tf.app.flags; flags.DEFINE_integer('tidy', 1, ''); del flags.FLAGS.tidy"),
     ("1.15", "collections.Mapping", "from collections import Mapping", "from collections import OrderedDict"),
 ]  # fmt: skip
 

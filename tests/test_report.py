@@ -97,6 +97,13 @@ def test_strict_fails_even_if_the_error_goes_unseen(tmp_path, use):
     assert done.stderr.splitlines()[-1].startswith("tfcompat-legacy: error: --strict: train.py:")
 
 
+def test_lines_of_python_2_count(tmp_path):
+    write(tmp_path, {"train.py": "import helper\nprint 'a'\nfor _ in xrange(2): pass", "helper.py": "half = 1 / 2"})
+    run("--report", "out.json", "train.py", cwd=tmp_path)
+    found = [(item["file"], item["line"], item["rule"]) for item in fired(tmp_path / "out.json")]
+    assert found == [("helper.py", 1, "python2"), ("train.py", 2, "python2"), ("train.py", 3, "python2")]
+
+
 def test_strict_passes_the_rules_that_it_was_not_given(tmp_path):
     write(tmp_path, {"train.py": OLD})
     assert run("--strict", "mul,numpy.*", "train.py", cwd=tmp_path).stderr == ""

@@ -12,6 +12,7 @@ import numpy as np
 from tfcompat_legacy.host import attributes
 from tfcompat_legacy.host.numpy_scalars import float64, widen_narrow_scalars
 from tfcompat_legacy.host.python2.strings import as_bytes
+from tfcompat_legacy.runtime import firing
 
 PICKLE_VARIABLE = "TFCOMPAT_ALLOW_PICKLE"
 _IS_NUMPY_2 = np.lib.NumpyVersion(np.__version__) >= "2.0.0"
@@ -27,6 +28,7 @@ def _itemset(values: Any, *args: Any) -> None:
 def _converting_one_element(convert: Callable[[Any], Any]) -> Callable[[Any], Any]:
     def method(array: Any) -> Any:
         if array.ndim and array.size == 1 and attributes.is_for_old_program("numpy."):
+            firing.note("numpy", "an array of one element as a number")
             array = np.asarray(array).reshape(())
         return convert(array)
 
@@ -56,6 +58,7 @@ def _as_array_if_ragged(value: Any) -> Any:
         try:
             np.shape(value)
         except ValueError:
+            firing.note("numpy.array", "ragged rows")
             return np.array(value, dtype=object)
     return value
 
@@ -109,6 +112,7 @@ def _join(function: Any, arrays: Any = None, /, *args: Any, **kwargs: Any) -> An
     if arrays is None:
         return function(*args, **kwargs)
     if isinstance(arrays, Iterator | ValuesView):
+        firing.note(f"numpy.{function.__name__}")
         arrays = list(arrays)
     try:
         return function(arrays, *args, **kwargs)
@@ -134,14 +138,15 @@ array = _like(np.array, _array)
 def fromstring(string: Any, dtype: Any = float, count: int = -1, sep: str = "") -> Any:
     if sep:
         return np.fromstring(string, dtype, count, sep=sep)
+    firing.note("numpy.fromstring")
     return np.frombuffer(as_bytes(string), dtype, count).copy()
 
 
 def load(file: Any, mmap_mode: Any = None, allow_pickle: bool | None = None, fix_imports: bool = True,
          encoding: str = "latin1", **options: Any) -> Any:  # fmt: skip
     """latin1 is the one encoding that reads the arrays in Python 2's pickles."""
-    if allow_pickle is None:
-        allow_pickle = os.environ.get(PICKLE_VARIABLE) == "1"
+    if allow_pickle is None and (allow_pickle := os.environ.get(PICKLE_VARIABLE) == "1"):
+        firing.note("numpy.load")
     loaded = _explaining_refusal(np.load, file, mmap_mode, allow_pickle, fix_imports, encoding, **options)
     if type(loaded) is np.lib.npyio.NpzFile:  # whose arrays are read later
         loaded.__class__ = _Archive

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tfcompat_legacy.host.attributes import set_on_class
-from tfcompat_legacy.runtime import callers
+from tfcompat_legacy.runtime import callers, firing
 
 _ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
 _OPERATORS = [f"__{side}{name}__" for name in _ARITHMETIC for side in ("", "r")]
@@ -72,7 +72,10 @@ def _widening(operate: Callable[[Any, Any], Any], name: str) -> Callable[[Any, A
             module = caller.get("__name__")
             if module == "tfcompat_legacy.host.python2.division" or _is_legacy_module(module, caller.get("__file__")):
                 wide = np.int64 if type(other) is int and isinstance(self, np.integer) else np.float64
-                return giving_way(getattr(wide(self), name)(other))
+                result = getattr(wide(self), name)(other)
+                if firing.watcher is not None and type(result) is np.int64 and result.astype(self.dtype) != result:
+                    firing.note("numpy", f"a result too large for {self.dtype}")
+                return giving_way(result)
         return operate(self, other)
 
     return method

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tfcompat_legacy.host import attributes
+from tfcompat_legacy.runtime import firing
 
 
 def _is_by_position(key: Any, axis: Any) -> bool:
@@ -74,6 +75,7 @@ def _fill_by_method(cls: Any) -> None:
 
     def fill(data: Any, *args: Any, **kwargs: Any) -> Any:
         if kwargs.get("method") and attributes.is_for_old_program():
+            firing.note("pandas", "fillna(method=)")
             method = kwargs.pop("method")
             return getattr(data, {"pad": "ffill", "backfill": "bfill"}.get(method, method))(*args, **kwargs)
         return fillna(data, *args, **kwargs)
@@ -86,6 +88,7 @@ def _drop_with_axis_by_position() -> None:
 
     def drop_labels(frame: Any, *args: Any, **kwargs: Any) -> Any:
         if len(args) == 2 and attributes.is_for_old_program():
+            firing.note("pandas", "drop with its axis by position")
             return drop(frame, args[0], axis=args[1], **kwargs)
         return drop(frame, *args, **kwargs)
 
@@ -110,6 +113,7 @@ def _write_through_columns() -> None:
             is_current = frame is not None and key in frame and series.equals(get_item(frame, key))
             result = change(series, *args, **kwargs)
             if is_current:
+                firing.note("pandas", "a change to a column that must reach its frame")
                 frame[key] = series  # type: ignore[index]
             return result
 

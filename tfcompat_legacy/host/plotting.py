@@ -10,6 +10,7 @@ import matplotlib
 import numpy as np
 
 from tfcompat_legacy.host import attributes
+from tfcompat_legacy.runtime import firing
 
 _PREAMBLES = ("pgf.preamble", "text.latex.preamble")
 _NOW_ALWAYS_ON = "text.latex.unicode"
@@ -31,6 +32,9 @@ def _for_old_program(cls: Any, name: str) -> Callable[[Callable[..., Any]], None
         @functools.wraps(method)
         def dispatch(*args: Any, **kwargs: Any) -> Any:
             is_old = attributes.is_for_old_program("matplotlib", "collections.abc", "_collections_abc")
+            if is_old and firing.watcher is not None:
+                rule_id = "matplotlib" if cls is matplotlib.RcParams else "matplotlib.pyplot"
+                return firing.watcher.adapt(rule_id, f"{cls.__name__}.{name}", adapter, method, (args, kwargs))
             return adapter(method, *args, **kwargs) if is_old else method(*args, **kwargs)
 
         setattr(cls, name, dispatch)

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn import impute, preprocessing
 
 from tfcompat_legacy.host import attributes
+from tfcompat_legacy.runtime import firing
 
 
 class Imputer(impute.SimpleImputer):
@@ -32,6 +33,8 @@ class OneHotEncoder(preprocessing.OneHotEncoder):
                  sparse_output: bool | None = None) -> None:  # fmt: skip
         if not isinstance(categorical_features, str):
             raise NotImplementedError("categorical_features is not provided; use sklearn.compose.ColumnTransformer")
+        if sparse_output is None and not sparse or not isinstance(n_values, str):
+            firing.note("sklearn.preprocessing.OneHotEncoder")
         sparse_output = sparse if sparse_output is None else sparse_output
         super().__init__(categories=categories, drop=drop, sparse_output=sparse_output, dtype=dtype,
                          handle_unknown=handle_unknown)  # fmt: skip
@@ -53,7 +56,10 @@ def adapt_constructor(cls: Any, adapt: Callable[[dict[str, Any]], None]) -> Any:
         if not attributes.is_for_old_program() or len(args) > len(names):
             return original(self, *args, **kwargs)
         kwargs = dict(**dict(zip(names, args, strict=False)), **kwargs)
+        given = set(kwargs)
         adapt(kwargs)
+        if len(args) > 1 or kwargs.keys() != given:
+            firing.note(f"sklearn.{cls.__module__.split('.')[1]}.{cls.__name__}")
         return original(self, **kwargs)
 
     cls.__init__ = construct

@@ -12,12 +12,16 @@ from typing import Any
 
 from absl import flags
 
-from tfcompat_legacy.runtime import target
+from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.versions import span_of
 
 flags.disclaim_key_flags()  # so that a flag belongs to the module that calls this one
 _OLD_KEYWORDS = {"flag_name": "name", "default_value": "default", "docstring": "help"}
+
+
+def _note(what: str) -> None:
+    firing.note("lenient-flags", what)
 
 
 def _may_be_older() -> bool:
@@ -31,6 +35,7 @@ def _joined_booleans(argv: Sequence[str]) -> list[str]:
         name = joined[-1][2:] if joined and joined[-1].startswith("--") else ""
         is_value = argument.lower() in ("true", "t", "1", "false", "f", "0")
         if is_value and name in flags.FLAGS and flags.FLAGS[name].boolean and _may_be_older():
+            _note(f"--{name} {argument}")
             joined[-1] += f"={argument}"
         else:
             joined.append(argument)
@@ -41,6 +46,7 @@ class _FlagValues:
     """absl's FLAGS, parsed when a flag is first read."""
 
     def _parse_flags(self, args: Sequence[str] | None = None) -> list[str]:
+        _note("FLAGS._parse_flags")
         return self(sys.argv if args is None else ["", *args], known_only=True)[1:]
 
     def __call__(self, argv: Sequence[str], known_only: bool = False) -> list[str]:
@@ -90,6 +96,7 @@ FLAGS = _FlagValues()
 
 
 def _define_as_given(define: Callable[..., Any], name: str, default: Any, *args: Any, **kwargs: Any) -> Any:
+    _note(f"the value of the flag {name}")
     holder = define(name, None, *args, **kwargs)
     flag = kwargs.get("flag_values", flags.FLAGS)[name]
     flag.default = flag.value = default
@@ -101,6 +108,7 @@ def _lenient(define: Callable[..., Any]) -> Callable[..., Any]:
     def define_flag(name: str, default: Any, *args: Any, **kwargs: Any) -> Any:
         owner = flags.FLAGS.find_module_defining_flag(name) or ""
         if owner.startswith(("absl.", "tensorflow.")):  # such as log_dir, which old TensorFlow left free
+            _note(f"a flag named {name}")
             kwargs["allow_override"] = True
         try:
             return define(name, default, *args, **kwargs)

@@ -16,7 +16,7 @@ from tfcompat_legacy.inference.program import sources
 from tfcompat_legacy.inference.source import Source
 
 if TYPE_CHECKING:
-    from tfcompat_legacy.host.python2.clues import Context, Evidence
+    from tfcompat_legacy.host.python2.clues import Clue, Context, Evidence
 
 ENVIRONMENT_VARIABLE = "TFCOMPAT_PYTHON"
 
@@ -80,6 +80,10 @@ def of_rejected_file(file: str) -> Verdict | None:
         _suspects().add(path)
         _of_program.cache_clear()
     return _judge(path)
+
+
+def clues_in(path: Path) -> list[Clue]:
+    return _evidence(path).clues
 
 
 def announce(verdict: Verdict) -> None:

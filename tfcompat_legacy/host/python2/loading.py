@@ -8,7 +8,7 @@ from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import Any
 
-from tfcompat_legacy.runtime import callers
+from tfcompat_legacy.runtime import callers, firing
 
 HELPERS = "_py2_"  # the builtin through which translated code reaches `operations`
 
@@ -53,6 +53,8 @@ class ProgramLoader(SourceFileLoader):
         namespace["__builtins__"] = vars(environment.builtins_for(verdict.dialect))
         code = rewriting.compile_file(self.path, verdict)
         dialect.announce(verdict)
+        if firing.watcher is not None:
+            firing.watcher.sees_translated_file(self.path, verdict)
         return code
 
 

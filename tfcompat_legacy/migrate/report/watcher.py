@@ -14,7 +14,7 @@ from tfcompat_legacy.migrate.report import bytecode, calls, causes, names
 from tfcompat_legacy.migrate.report.causes import Cause
 from tfcompat_legacy.migrate.report.record import Firing, Record
 from tfcompat_legacy.runtime import callers, firing, overlay, table
-from tfcompat_legacy.runtime.signatures import Translation
+from tfcompat_legacy.runtime.signatures import Arguments, Translation
 from tfcompat_legacy.runtime.table import Kind, Rule
 
 
@@ -76,9 +76,9 @@ class Watcher:
 
     def sees_translated_file(self, file: str, verdict: dialect.Verdict) -> None:
         """Count the lines that only Python 2 could run, or the file if it runs as Python 2 for the others' sake."""
-        clues = [clue for clue in dialect._evidence(Path(file)).clues if clue.weight or clue.is_syntax]
-        for clue in sorted(clues, key=lambda clue: clue.line):
-            self._fire(causes.named("python2"), f"a line that {clue.what}", (file, clue.line))
+        clues = {clue.line: clue for clue in reversed(dialect.clues_in(Path(file))) if clue.weight or clue.is_syntax}
+        for line in sorted(clues):
+            self._fire(causes.named("python2"), f"a line that {clues[line].what}", (file, line))
         if not clues and verdict.dialect is dialect.Dialect.PYTHON_2:
             self._fire(causes.named("python2"), "a file that runs as Python 2", (file, 1))
 
@@ -93,6 +93,12 @@ class Watcher:
             self._fire(cause, _readable(name))
             return rule.action(function, *args, **kwargs)
         return calls.watched(rule.action, function, (args, kwargs), lambda: self._fire(cause, _readable(name)))
+
+    def adapt(
+        self, rule_id: str, name: str, adapter: Callable[..., Any], function: Callable[..., Any], given: Arguments
+    ) -> Any:
+        """The same for one of the adapters that a rule installs by itself."""
+        return calls.watched(adapter, function, given, lambda: self.note(rule_id, name))
 
 
 def _is_overlay_of(name: str, value: Any) -> bool:
