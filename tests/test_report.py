@@ -39,7 +39,7 @@ def test_the_table_comes_after_the_programs_own_output(tmp_path):
 @pytest.mark.parametrize(
     ("ending", "status"),
     [
-        ("os.chdir(os.sep); sys.stderr.close()", 0),
+        ("os.chdir(os.sep); sys.stderr.close(); os.close(2)", 0),
         ("1 / 0", 1),
         ("sys.exit(7)", 7),
         ("raise KeyboardInterrupt", -signal.SIGINT),
@@ -95,6 +95,14 @@ def test_strict_fails_even_if_the_error_goes_unseen(tmp_path, use):
     done = run("--strict", "train.py", cwd=tmp_path, check=False)
     assert (done.returncode, done.stdout) == (1, "began\n")
     assert done.stderr.splitlines()[-1].startswith("tfcompat-legacy: error: --strict: train.py:")
+
+
+def test_a_late_failure_keeps_what_the_program_wrote(tmp_path):
+    source = "import atexit, os, time\nlog = open('log', 'w')\nlog.write('kept')\nos.rmdir('out')\n"
+    write(tmp_path, {"train.py": source + "atexit.register(lambda: time.clock())"})
+    (tmp_path / "out").mkdir()
+    assert run("--strict", "--report", "out/r.json", "train.py", cwd=tmp_path, check=False).returncode == 1
+    assert (tmp_path / "log").read_text() == "kept" and len(fired(tmp_path / "out/r.json")) == 1
 
 
 def test_lines_of_python_2_count(tmp_path):

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import atexit
+import gc
+import io
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import redirect_stderr, suppress
+from typing import Any, TextIO
 
 from tfcompat_legacy.commands import describe, fail
 from tfcompat_legacy.migrate.report import formats
@@ -44,32 +47,45 @@ class RecordedRun:
         if os.getpid() != self._process:
             return
         self._dismiss()
-        for stream in (sys.stdout, sys.stderr, sys.__stdout__):
-            with suppress(AttributeError, OSError, ValueError):  # the program may have replaced or closed it
-                stream.flush()  # type: ignore[union-attr]
-        if not self._finish() and self._ended_well:
-            os._exit(STRICT_STATUS)  # only a late thread, an exit handler or a failed write leads here
+        _flush([sys.stdout, sys.stderr, sys.__stdout__])
+        if not self._finish() and self._ended_well:  # after a late thread, an exit handler or a failed write
+            _flush(file for file in gc.get_objects() if issubclass(type(file), io.IOBase))
+            os._exit(STRICT_STATUS)  # the only way to change the status from here
 
     def _finish(self) -> bool:
         """Give the report and the verdict. Returns whether all is well."""
-        recording = self._recording
-        errors = [f"--strict: {firing}" for firing in recording.refused()]
-        with open(2, "w", errors="backslashreplace", closefd=False) as stderr, redirect_stderr(stderr):
-            try:
-                counts, version = recording.counts(), recording.version()
-                if self._file is not None:
-                    self._file.write(counts, version)
-                elif self._prints and self._format == "json":
-                    print(formats.as_json(counts, version, self._root), file=stderr)
-                elif self._prints:
-                    print(formats.table(counts, version, stderr, self._root), file=stderr)
-            except OSError as error:
-                errors.append(f"cannot write the report: {describe(error)}")
-            finally:
-                recording.close()
+        errors = [f"--strict: {firing}" for firing in self._recording.refused()]
+        try:
+            self._report(self._recording.counts(), self._recording.version())
+        except OSError as error:
+            errors.append(f"cannot write the report: {describe(error)}")
+        finally:
+            self._recording.close()
+        with suppress(OSError), _real_stderr() as stderr, redirect_stderr(stderr):
             for message in errors:
                 fail(message)
         return not errors
+
+    def _report(self, counts: formats.Counts, version: str | None) -> None:
+        if self._file is not None:
+            self._file.write(counts, version)
+        elif self._prints:
+            with _real_stderr() as stderr:
+                if self._format == "json":
+                    print(formats.as_json(counts, version, self._root), file=stderr)
+                else:
+                    print(formats.table(counts, version, stderr, self._root), file=stderr)
+
+
+def _real_stderr() -> TextIO:
+    """The program may have replaced or closed sys.stderr."""
+    return open(2, "w", errors="backslashreplace", closefd=False)
+
+
+def _flush(files: Iterable[Any]) -> None:
+    for file in files:
+        with suppress(AttributeError, OSError, ValueError):  # it is closed, or no real file
+            file.flush()
 
 
 def _stand_by(finish: Callable[[], object]) -> Callable[[], None]:

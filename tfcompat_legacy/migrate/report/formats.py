@@ -120,6 +120,7 @@ class ReportFile:
 
     def write(self, counts: Counts, version: str | None) -> None:
         text = as_json(counts, version, self._root) if self._is_json else table(counts, version, root=self._root)
+        self.path.parent.mkdir(parents=True, exist_ok=True)  # programs clear their output folders
         stream = self._stream()
         with open(stream or self.path, "w", encoding="utf-8", closefd=stream is None) as output:
             print(text, file=output)
