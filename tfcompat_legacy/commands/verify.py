@@ -82,6 +82,8 @@ def _check_choices(options: argparse.Namespace) -> None:
     for name in "against", "before", "save", "calls":
         if options.recording and getattr(options, name):
             raise CommandError(f"--recording is a finished run, so it does not go with --{name}")
+    if options.tf_version and options.no_shim and (options.against or not options.before):
+        raise CommandError("--tf-version is for the shim, and with --no-shim nothing runs under it")
     if options.tolerance >= 0.5:
         raise CommandError("--tolerance is relative, and from 0.5 on it would accept almost anything")
     try:

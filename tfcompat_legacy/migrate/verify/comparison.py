@@ -106,8 +106,9 @@ class Comparison:
             starts = {entry["name"]: entry.get("at") for entry in call["before"]}
             for entry in call["after"]:
                 is_changed = starts.get(entry["name"], entry.get("at")) != entry.get("at")
-                is_counter = not entry["shape"] and not call["direct"]  # libraries keep those as they please
-                if is_changed and id(entry) not in paired and not is_counter:
+                # Libraries keep counters and slots as they please.
+                counts = call["direct"] or (entry["shape"] and entry["name"] in ours.get("untouched", ()))
+                if is_changed and id(entry) not in paired and counts:
                     return f"In this call only {label} updates the variable {entry['name']}."
         return None
 
@@ -125,7 +126,9 @@ class Comparison:
         return None
 
     def _pairs_of(self, index: int, calls: tuple[Call, Call], is_alone: bool) -> Iterator[Pair]:
-        starts = {theirs["name"]: theirs for theirs, _ in pair(calls[0]["before"], calls[1]["before"])}
+        starts = {
+            theirs["name"]: theirs for theirs, _ in pair(calls[0]["before"], calls[1]["before"]) if "at" in theirs
+        }
         for role, kind in ("inputs", INPUT), ("before", VARIABLE), ("results", RESULT), ("after", UPDATE):
             found = pair(calls[0][role], calls[1][role])
             paired = {id(entry) for both in found for entry in both}

@@ -46,22 +46,23 @@ def mirror(folder: Path, root: Path, skip: Path) -> Path:
         entries, copy = pending.popleft()
         for entry in entries:
             source, target = Path(entry.path), copy / entry.name
-            if entry.is_symlink():
-                target.symlink_to(os.readlink(source))
-            elif entry.is_dir() and (inside := _to_copy(source, skip, entries_left)) is not None:
-                entries_left -= len(inside)
-                target.mkdir()
-                pending.append((inside, target))
-            elif entry.is_file() and entry.stat().st_size <= bytes_left and os.access(source, os.R_OK):
-                bytes_left -= entry.stat().st_size
-                shutil.copy2(source, target)
-            else:
-                target.symlink_to(source)
+            with suppress(FileNotFoundError):  # it has gone since it was listed
+                if entry.is_symlink():
+                    target.symlink_to(os.readlink(source))
+                elif entry.is_dir() and (inside := _to_copy(source, skip, entries_left)) is not None:
+                    entries_left -= len(inside)
+                    target.mkdir()
+                    pending.append((inside, target))
+                elif entry.is_file() and os.access(source, os.R_OK) and entry.stat().st_size <= bytes_left:
+                    bytes_left -= entry.stat().st_size
+                    shutil.copy2(source, target)
+                else:
+                    target.symlink_to(source)
     return place
 
 
 def _to_copy(folder: Path, skip: Path, entries_left: int) -> list[os.DirEntry[str]] | None:
-    entries = None if folder == skip or folder.name == ".git" else _entries(folder)
+    entries = None if folder == skip or folder.name == ".git" or os.path.ismount(folder) else _entries(folder)
     if entries is None or len(entries) > entries_left or any(entry.name in _ENVIRONMENT_MARKS for entry in entries):
         return None
     return entries

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ Data = dict[str, Any]
 RECORDED = "recorded"
 _DIFFERENCES_SHOWN = 5
 _OUTPUT_LINES = 12
+_TRACER_FRAME = re.compile(r'^  File ".*/tfcompat-verify-[^/]+/site-packages/.*\n(    .*\n)*', re.MULTILINE)
 _COLOURS = {judging.SAME: "green", RECORDED: "green", judging.DIFFERENT: "red", judging.INCONCLUSIVE: "yellow"}
 _SUBJECTS = {INPUT: "the input", VARIABLE: "the value of variable", RESULT: "the result", UPDATE: "the update of"}
 
@@ -76,7 +78,7 @@ def _parting(parting: Parting, trace: Trace) -> Data:
 
 
 def _last_lines(trace: Trace) -> list[str]:
-    return trace.output.strip().splitlines()[-_OUTPUT_LINES:]
+    return _TRACER_FRAME.sub("", trace.output).strip().splitlines()[-_OUTPUT_LINES:]
 
 
 def _side(trace: Trace) -> Data:

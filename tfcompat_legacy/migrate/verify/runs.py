@@ -27,7 +27,7 @@ _POLL_SECONDS = 0.05
 _OUTPUT_KEPT = 8000
 _CACHES = ("~/.cache", "~/.keras", "~/.matplotlib", "~/.config/matplotlib")
 _NOT_FILES = ("/dev", "/proc", "/sys")
-CUT_SHORT = ("calls", "size", "hung")
+CUT_SHORT = ("calls", "size", "hung", "failed")
 
 
 @dataclass(frozen=True)
@@ -107,6 +107,8 @@ class Workshop:
 
     def _environment(self, side: Side, nudge: int) -> dict[str, str]:
         environment = {"MPLBACKEND": "Agg", **os.environ, "PYTHONUNBUFFERED": "1", "PYTHONHASHSEED": str(nudge % 3)}
+        if not side.shim:
+            environment.pop("TF_USE_LEGACY_KERAS", None)  # importing this package has set it
         if side.version:
             environment["TFCOMPAT_VERSION"] = side.version
         if side.python != sys.executable:

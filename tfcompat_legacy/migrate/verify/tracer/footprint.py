@@ -135,7 +135,7 @@ class Footprint(object):
                 self._children[parent].append(op)
 
         self.saves = any(op.type in ("Save", "SaveV2", "SaveSlices") for op in ops)
-        self.enqueues = any(op.type.startswith("QueueEnqueue") for op in ops)
+        self.enqueues = any(op.type.startswith(("QueueEnqueue", "Stage")) for op in ops)
         self.variables = [op for op in ops if op.type in _VARIABLES]
         self.read = [variable for variable in self.variables if self._is_read(variable)]
         writers = [op for op in ops if _WRITER.match(op.type) and variable_behind(op.inputs[0].op)]
@@ -145,6 +145,8 @@ class Footprint(object):
 
         after_variables = self._downstream(self.variables)
         self.sources = [op for op in ops if _SOURCE.match(op.type) and op not in after_variables and self._can_feed(op)]
+        takes = any(op.type.startswith(("QueueDequeue", "Unstage")) and op not in self.sources for op in ops)
+        self.may_wait = self.enqueues or takes  # for another thread
         random_ops = [op for op in ops if _RANDOM.match(op.type)]
         self.draws = [op for op in random_ops if self._needs_replay(op) and self._can_feed(op)]
         spent = self._upstream(self.sources)
@@ -203,6 +205,13 @@ class Footprint(object):
             readers = {child for op in carriers for child in self._children[op] if child.type not in _CARRIERS + _SIZES}
             unordered += [op for op in readers if not (earlier[op] | later[op]) & bit]
         return _reach(unordered, lambda op: (child for child in self._children[op] if _takes_values(child, op)))
+
+    def graph_has(self, name):
+        # type: (str) -> bool
+        try:
+            return self._graph.get_operation_by_name(name).type in _VARIABLES
+        except (KeyError, ValueError):
+            return False
 
     def races(self, tensor):
         # type: (Any) -> bool

@@ -14,11 +14,12 @@ if TYPE_CHECKING:
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 _FOLDER = os.getcwd()
+_WORKSHOP = os.path.normpath(os.path.join(__file__, "..", "..", ".."))  # holds the tracer, and that copy
 _TRACER = __name__.rpartition(".")[0]
 _LIBRARIES = ("tensorflow", "tensorflow_core", "tensorflow_estimator", "tfcompat_legacy", "keras", "tf_keras")
 # Functions and modules that only hand the program's fetches on to Session.run.
 _PASS_ON = ("run", "eval", "evaluate", "_eval_using_default_session", "_run_using_default_session", "error_handler")
-_GO_BETWEENS = (_TRACER, "tfcompat_legacy.runtime.")
+_GO_BETWEENS = (_TRACER, "tfcompat_legacy.runtime.", "tfcompat_legacy.fast")
 own_packages = {"__main__"}  # these are the program's even if they are installed
 
 
@@ -63,4 +64,6 @@ class Site(object):
 
 def _shown(file):
     # type: (str) -> str
-    return to_text(os.path.relpath(os.path.join(_FOLDER, file), _FOLDER))
+    """The program works in a copy of its folder, whose files go by their relative paths."""
+    path = os.path.normpath(os.path.join(_FOLDER, file))
+    return to_text(os.path.relpath(path, _FOLDER) if path.startswith(_WORKSHOP) or path != file else path)

@@ -38,7 +38,7 @@ class Step(object):
         self._feeds = {}  # type: dict[Any, Any]
         self._recorded = None  # type: dict[str, Any] | None
         self._nudge = 0
-        self.may_wait = reach.enqueues  # for room in a queue
+        self.may_wait = reach.may_wait
         self.call = {"streams": reach.streams}  # type: dict[str, Any]
 
     def follow(self, recording, index, nudge):
@@ -54,13 +54,13 @@ class Step(object):
         # type: (Entry) -> Any
         return nudged(self._recording.array(theirs), self._nudge, theirs["name"])
 
-    def gather_inputs(self):
-        # type: () -> None
+    def gather_inputs(self, *args, **kwargs):
+        # type: (*Any, **Any) -> None
         """Take what the program feeds, and the next batch of each pipeline. That can wait for other threads."""
         feeds = list(self._request.feeds)
         tensors = [tensor for op in self._reach.sources for tensor in op.outputs]
         if tensors:
-            batch = list(zip(tensors, self._run(tensors, self._request.feed_dict)))
+            batch = list(zip(tensors, self._run(tensors, self._request.feed_dict, *args, **kwargs)))
             self._feeds.update(batch)
             feeds += batch
         try:
@@ -137,6 +137,9 @@ class Step(object):
         for entry in self.call["after"]:
             if entry["element"] in reach.raced:
                 entry["race"] = "computed"
+        if self._recorded:
+            names = {entry["name"] for entry in self._recorded["after"]} - {op.name for op in reach.variables}
+            self.call["untouched"] = sorted(filter(reach.graph_has, names))
         self.call["draws"] = [
             values.entry(tensor, value, kind=footprint.kind_of_draw(tensor.op)) for tensor, value in zip(draws, drawn)
         ]

@@ -160,7 +160,7 @@ class Tracer(object):
     def _make(self, step, args, kwargs):
         # type: (Step, tuple[Any, ...], dict[str, Any]) -> Any
         try:
-            step.gather_inputs()
+            step.gather_inputs(*args, **kwargs)
             if step.may_wait:
                 return step.make(*args, **kwargs)
             with self._step_lock:  # no other thread's call changes the variables meanwhile
