@@ -18,11 +18,20 @@ from pathlib import Path
 COPIES = 10
 
 
+def is_utf_8(file: Path) -> bool:
+    """tf_upgrade_v2 stops at any other file."""
+    try:
+        file.read_text("utf-8")
+    except (UnicodeDecodeError, OSError):
+        return False
+    return True
+
+
 def gather(folder: Path, tree: Path, wanted: int) -> tuple[int, int]:
     """Copy projects' scripts to `tree`. Returns the numbers of files and lines."""
     files = lines = 0
     for project in sorted(folder.iterdir()):
-        for file in sorted(filter(Path.is_file, project.rglob("*.py"))) if lines < wanted else ():
+        for file in sorted(filter(is_utf_8, project.rglob("*.py"))) if lines < wanted else ():
             copy = tree / file.relative_to(folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)

@@ -62,7 +62,11 @@ def _with_axes(call: Call) -> Call | None:
 @provides("tf.reverse", modern="tf.reverse(tensor, axis), with the axes' numbers", fix=_with_axes)
 def reverse(tensor: Any, axis: Any = None, name: str | None = None, *, dims: Any = None) -> Any:
     """Takes one boolean for each axis, or the axes' numbers."""
-    axis = tf.convert_to_tensor(axis if dims is None else dims, dtype_hint=None if dims is None else tf.bool)
+    given = axis if dims is None else dims
+    if isinstance(given, list | tuple) and given and all(isinstance(flag, bool) for flag in given):
+        firing.note("reverse")  # with no op for the flags, so that a graph's seed gives what it does once this is fixed
+        return tf.reverse(tensor, tf.constant([n for n, flag in enumerate(given) if flag], tf.int32), name or "Reverse")
+    axis = tf.convert_to_tensor(given, dtype_hint=None if dims is None else tf.bool)
     if axis.dtype.base_dtype != tf.bool:
         return tf.reverse(tensor, tf.to_int32(axis) if axis.shape.num_elements() == 0 else axis, name)
     firing.note("reverse")

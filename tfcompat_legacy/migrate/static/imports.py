@@ -107,7 +107,7 @@ class Item:
             return
         if all(remark.status is not Status.UNSUPPORTED for remark in self.remarks):
             self.is_dropped = True
-            self.remarks = [self.remarks[0]._replace(status=Status.FIXABLE, reason="")]
+            self.remarks = [self.remarks[0]._replace(status=Status.FIXABLE, reason="", is_deleted=True)]
 
     def as_statement(self) -> str:
         assert self.home is not None

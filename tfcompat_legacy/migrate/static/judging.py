@@ -30,6 +30,7 @@ class Remark(NamedTuple):
     status: Status
     new_name: str = ""
     reason: str = ""  # why it is not rewritten, if there is more to say than that nothing can take its place
+    is_deleted: bool = False  # an import
 
     def left(self, reason: str) -> Remark:
         return self._replace(status=Status.SHIM, reason=reason) if self.status is Status.FIXABLE else self
@@ -38,8 +39,12 @@ class Remark(NamedTuple):
     def message(self) -> str:
         if self.status is Status.UNSUPPORTED:
             return explain(self.name)
-        if self.new_name:
+        if self.is_deleted:
+            message = f"{self.name} is gone, and its import is not needed."
+        elif self.new_name:
             message = f"{self.name} is now {self.new_name}."
+        elif self.rule.modern and (self.status is Status.FIXABLE or self.reason):
+            message = f"{self.name}: use {self.rule.modern}."
         else:
             message = f"{self.name}: {self.rule.summary}" + (f" Modern: {self.rule.modern}." * bool(self.rule.modern))
         return message + (f" Not rewritten: {self.reason}." if self.reason else "")

@@ -10,7 +10,7 @@ from tfcompat_legacy.migrate.static import plain
 from tfcompat_legacy.migrate.static.calls import Call
 from tfcompat_legacy.runtime import history, overlay, signatures, table
 from tfcompat_legacy.runtime.table import Kind, Rule
-from tfcompat_legacy.runtime.versions import NEWEST, VERSIONS, Version
+from tfcompat_legacy.runtime.versions import NEWEST, Version
 
 Fix = Callable[[Call], Call | None]
 _INNER = ("tf.python.", "tf.core.", "tf.compiler.", "tf.tools.")
@@ -91,8 +91,8 @@ def known_part(name: str, attributes: Sequence[str]) -> tuple[str, int]:
 
 
 @cache
-def has_steps(name: str) -> bool:
-    return any(steps(name, version) for version in VERSIONS)
+def has_steps(name: str, versions: frozenset[Version]) -> bool:
+    return any(steps(name, version) for version in versions)
 
 
 @cache

@@ -66,7 +66,7 @@ class _Use:
         self.beyond = inner[count:]  # where the local name stands for a part of the object
         if self.beyond or count < len(inner) + len(self.mention.attributes):
             self.nodes, self.call = self.nodes[: max(count - len(inner), 0) + 1], None
-        remarks, new_name = self._rewrite(name) if routes.has_steps(name) else ([], name)
+        remarks, new_name = self._rewrite(name) if routes.has_steps(name, self.work.setting.targets) else ([], name)
         remarks = [remark for remark in remarks if self._is_noted_here(remark, bool(bound))]
         if self.meaning.name == "tf" and routes.is_inner(new_name) and not remarks and len(self.nodes) > 1:
             rule = routes.row(new_name.split(".")[1])

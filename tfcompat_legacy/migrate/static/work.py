@@ -62,7 +62,7 @@ class Work:
     def judge(self, name: str, call: ast.Call | None, within: Within, has_comments: bool = False) -> Judgement:
         targets, plausible, *_, relatives = self.setting
         use = Call(name, arguments_of(call) if call else None, max(targets), within, relatives, has_comments)
-        if not routes.has_steps(name):
+        if not routes.has_steps(name, targets):
             return Judgement([], use)
         remarks, fixed = judge(use, targets, plausible, self.is_chosen)
         if within.marks & CHOICE:  # the program has another way
