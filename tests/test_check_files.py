@@ -26,7 +26,10 @@ def in_folder(tmp_path, monkeypatch):
 
 
 def test_lines_and_statuses(tmp_path):
-    write(tmp_path, {"a.py": TF + "'é', tf.mul(a, b)\ntf.contrib.layers.flatten\ntf.contrib.ffmpeg.x\n", "b.py": "1\n"})
+    write(
+        tmp_path,
+        {"a.py": TF + "'é', tf.mul(a, b)\ntf.contrib.layers.flatten\ntf.contrib.tensor_forest.x\n", "b.py": "1\n"},
+    )
     status, out, err = command("check", ".", "--skip", "import,graph-mode")
     assert status == 1
     assert [re.sub(r"(?<=[)\w])[:,] .*\[", " [", line.split(": ", 1)[1]) for line in out.splitlines()[1:3]] == [
@@ -34,7 +37,7 @@ def test_lines_and_statuses(tmp_path):
         "contrib tf.contrib.layers.flatten [shim]",
     ]
     assert out.startswith("a.py:1:1: tf-version TensorFlow 0.12 (a.py:2 uses tf.mul)")
-    assert "\na.py:2:6: mul " in out and re.search(r"a.py:4:1: missing .*tensorflow-io.* \[unsupported\]\n", out)
+    assert "\na.py:2:6: mul " in out and re.search(r"a.py:4:1: missing .*ydf.* \[unsupported\]\n", out)
     assert err == "3 findings in 2 files: 1 fixable, 1 handled by the shim, 1 unsupported.\n"
     assert command("check", "b.py") == (0, "", "No findings in 1 file.\n")
 

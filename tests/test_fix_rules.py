@@ -191,7 +191,7 @@ def test_findings_agree_with_the_runtime_on_the_public_names_of_1_4():
     version, wrong = parse_version("1.4"), []
     tfcompat_legacy.set_version("1.4")
     for whole in history.names():
-        if version not in history.span(whole) or ".python." in whole or whole.count(".") > 3:
+        if version not in history.span(whole) or ".python." in whole or len(routes.spellings(whole, version)) > 2:
             continue
         name, _ = routes.known_part("tf", whole.split(".")[1:])
         steps = routes.steps(name, version)

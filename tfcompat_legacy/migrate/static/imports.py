@@ -20,7 +20,6 @@ from tfcompat_legacy.runtime import table
 from tfcompat_legacy.runtime.overlay import import_name
 
 PLAIN_MODULE = "tensorflow.compat.v1"
-_READS_NAMES_AS_TEXT = re.compile(r"(?<![\w.])(?<!def )(?:eval\(|exec\(|globals\(|vars\(\)|__all__)")
 
 
 class Home(NamedTuple):
@@ -103,7 +102,7 @@ class Item:
             return
         is_offered = work.document.path.endswith("__init__.py") or self.local in work.setting.relatives.borrowed
         is_probe = self.statement.within.marks & CHOICE or self.statement.within.scope.is_class
-        if is_offered or is_probe or _READS_NAMES_AS_TEXT.search(work.document.source.code):
+        if is_offered or is_probe or work.reads_names_as_text:
             return
         if all(remark.status is not Status.UNSUPPORTED for remark in self.remarks):
             self.is_dropped = True

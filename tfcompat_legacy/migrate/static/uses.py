@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 import re
+import sys
 from functools import partial
 
 from tfcompat_legacy.migrate.static import plain, routes
@@ -74,7 +75,7 @@ class _Use:
             remarks = [Remark(rule, name, Status.SHIM, reason=reason)] * self.work.is_chosen(rule.id)
         if len(self.nodes) > len(self.mention.attributes) and new_name != name:
             self.work.renamed |= dict.fromkeys(bound, ".".join([shown(new_name), *self.beyond]))
-        if self.keeps_base:
+        if self.keeps_base and not self.work.still_used.issuperset(self.meaning.bindings[:1]):
             self.work.still_used.update(self.meaning.bindings)
         if plain.has(new_name):
             self.work.note_keras(self.mention.base, new_name)
@@ -183,6 +184,12 @@ class _Use:
                 return count, wanted[len(prefix) :]
         if routes.is_inner(wanted):
             raise Unproven("its new module must be imported by hand")
+        is_optional = module.partition(".")[0] not in ("tf", *sys.stdlib_module_names) and (
+            scope.owner(ast.unparse(self.nodes[0])) is not scope.module
+            or any(b.is_conditional for b in self.meaning.bindings[:1])
+        )
+        if is_optional:
+            raise Unproven(f"the file would then always need {module}")
         if module != "builtins":
             return 0, work.spelling_of(module, scope, line) + wanted[len(module) :]
         if scope.owner(wanted) or scope.module.owner(wanted):

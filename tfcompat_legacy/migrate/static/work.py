@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from tfcompat_legacy.host.python2 import names as python_2
@@ -15,10 +17,11 @@ from tfcompat_legacy.migrate.static.edits import Edit, Layout, first_line
 from tfcompat_legacy.migrate.static.judging import Judgement, Remark, Status, judge
 from tfcompat_legacy.migrate.static.mentions import CHOICE, ImportStatement, Mentions, Within
 from tfcompat_legacy.migrate.static.programs import Setting
-from tfcompat_legacy.migrate.static.scopes import Binding, Scope
+from tfcompat_legacy.migrate.static.scopes import Binding, Meaning, Scope
 
 # To the shim, importing one of these shows that a program is not Python 2.
 _ONLY_IN_PYTHON_3 = ("collections.abc",)
+_READS_NAMES_AS_TEXT = re.compile(r"(?<![\w.])(?<!def )(?:eval\(|exec\(|globals\(|vars\(\)|__all__)")
 
 
 class Finding(NamedTuple):
@@ -77,7 +80,20 @@ class Work:
         start = inner.lineno, inner.col_offset
         return next(top for top in reversed(self.tree.body) if (first_line(top), top.col_offset) <= start)
 
-    @property
+    @cached_property
+    def reads_names_as_text(self) -> bool:
+        return _READS_NAMES_AS_TEXT.search(self.document.source.code) is not None
+
+    @cached_property
+    def _local_names(self) -> dict[str, dict[str, None]]:
+        """The names under which each module is imported, in any scope."""
+        found: dict[str, dict[str, None]] = {}
+        for statement in self.mentions.imports:
+            for alias, binding in zip(statement.node.names, statement.bindings, strict=True):
+                found.setdefault(binding.imported, {})[alias.asname or alias.name.partition(".")[0]] = None
+        return found
+
+    @cached_property
     def first_import(self) -> ImportStatement | None:
         """The first that is sure to run, `__future__` aside. New imports go above it."""
         tops = (statement for statement in self.mentions.imports if statement.block is self.tree.body)
@@ -85,11 +101,9 @@ class Work:
 
     def spelling_of(self, module: str, scope: Scope, line: int) -> str:
         """How the code at `line` can name `module`. It is imported if it must be."""
-        for statement in self.mentions.imports:
-            for alias, binding in zip(statement.node.names, statement.bindings, strict=True):
-                local = alias.asname or alias.name.partition(".")[0]
-                if binding.imported == module and binding.line < line and _is_ready(scope, local, binding):
-                    return local
+        for local in self._local_names.get(module, ()):
+            if _is_ready(scope.meaning(local), module, line):
+                return local
         top = module.partition(".")[0]
         anchor = self.root_anchor if module == "tf" else self.first_import
         meaning, is_bound = scope.meaning(top), scope.owner(top) is not None
@@ -105,12 +119,13 @@ class Work:
         if module in _ONLY_IN_PYTHON_3 and self.setting.relatives.may_be_python_2:
             raise Unproven(f"importing {module} would stop the program from running as Python 2")
 
-    @property
+    @cached_property
     def root_anchor(self) -> ImportStatement | None:
         return next((statement for statement in self.tensorflow_imports if statement.block is self.tree.body), None)
 
 
-def _is_ready(scope: Scope, name: str, binding: Binding) -> bool:
-    meaning = scope.meaning(name)
-    is_visible = meaning is not None and meaning.is_sure and binding in meaning.bindings
-    return is_visible and (not binding.is_conditional or len(meaning.bindings) > 1)  # type: ignore[union-attr]
+def _is_ready(meaning: Meaning | None, module: str, line: int) -> bool:
+    """Whether a name is bound to `module` by `line`: by one import that is sure to run, or by several that choose."""
+    if meaning is None or not meaning.is_sure or meaning.name != module:
+        return False
+    return any(one.line < line and (not one.is_conditional or len(meaning.bindings) > 1) for one in meaning.bindings)
