@@ -35,13 +35,15 @@ def switch_on() -> None:
 def start_tensorflow() -> None:
     """Load TensorFlow, and apply the rules that change it as a whole."""
     global _started
+    from tfcompat_legacy import fast
     from tfcompat_legacy.runtime import table, wrapping
 
     with _lock:
         if _started:
             return
         target.current()  # a bad version is reported before the long import
-        table.locate("tf")
+        with fast.loading_tensorflow():
+            table.locate("tf")
         _started = True
         others = list(warnings.filters)
         for rule in table.rules():
@@ -50,6 +52,7 @@ def start_tensorflow() -> None:
         _warning_filters.extend(entry for entry in warnings.filters if entry not in others)
         for locator, rules in table.index(table.Kind.PATCH).items():
             wrapping.patch(locator, rules)
+        fast.install()
 
 
 def renew_warning_filters() -> None:

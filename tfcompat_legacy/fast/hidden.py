@@ -1,0 +1,66 @@
+"""Nodes that sessions can run, but that the program neither sees nor exports.
+
+They are added to the graph below its Python objects, and have no edge to its ops. A step reaches them by rewiring.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from tfcompat_legacy.fast.patching import intercept
+from tfcompat_legacy.private import fast as private
+from tfcompat_legacy.runtime.modern import tf
+
+PREFIX = "tfcompat_legacy_fused"
+_FUNCTIONS = "_tfcompat_hidden_functions"
+
+
+def add(graph: Any, nodes: Any) -> None:
+    """Add a GraphDef, whose names are new and start with PREFIX."""
+    functions = {function.signature.name for function in nodes.library.function}
+    setattr(graph, _FUNCTIONS, functions | getattr(graph, _FUNCTIONS, set()))
+    options = private.c_api_util.ScopedTFImportGraphDefOptions()
+    with (
+        private.c_api_util.tf_buffer(nodes.SerializeToString()) as serialized,
+        graph._mutation_lock(),
+        graph._c_graph.get() as c_graph,
+    ):
+        results = private.c_api.TF_GraphImportGraphDefWithResults(c_graph, serialized, options.options)
+    private.c_api_util.ScopedTFImportGraphDefResults(results)
+
+
+def _delete(messages: Any, is_hidden: Callable[[Any], bool]) -> None:
+    for index in reversed(range(len(messages))):
+        if is_hidden(messages[index]):
+            del messages[index]
+
+
+def _export(
+    export: Callable[..., Any], graph: Any, from_version: Any = None, add_shapes: bool = False, **options: Any
+) -> Any:
+    """Graph._as_graph_def, under every way to save a graph."""
+    functions = getattr(graph, _FUNCTIONS, None)
+    if functions is None:
+        return export(graph, from_version, add_shapes, **options)
+    exported, version = export(graph, from_version, False, **options)
+    _delete(exported.node, lambda node: node.name.startswith(PREFIX))
+    _delete(exported.library.function, lambda function: function.signature.name in functions)
+    if not exported.library.function:
+        exported.ClearField("library")
+    for node in exported.node if add_shapes else ():
+        if outputs := graph.get_operation_by_name(node.name).outputs:
+            node.attr["_output_shapes"].list.shape.extend(output.shape.as_proto() for output in outputs)
+    return exported, version
+
+
+def _newly_imported(list_new: Callable[[Any], list[Any]], graph: Any) -> list[Any]:
+    """Graph.new_operations, which tells import_graph_def what to make Python objects for."""
+    if not hasattr(graph, _FUNCTIONS):
+        return list_new(graph)
+    return [op for op in list_new(graph) if not private.c_api.TF_OperationName(op).startswith(PREFIX)]
+
+
+def install() -> None:
+    intercept(tf.Graph, "_as_graph_def", _export)
+    intercept(tf.Graph, "new_operations", _newly_imported)
