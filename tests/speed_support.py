@@ -6,7 +6,8 @@ from unittest import mock
 import numpy as np
 import tensorflow as tf
 
-from tfcompat_legacy.fast import calls
+from tfcompat_legacy.fast import calls, log, plans
+from tfcompat_legacy.fast.log import NotCovered
 from tfcompat_legacy.fast.rnn import fusion, recording
 
 
@@ -20,15 +21,17 @@ def plain():
 @contextmanager
 def fusing_at_once():
     """RNNs are compiled for a step's second call. Yields the steps for which that happens."""
-    fused, build = [], fusion.Fusion.build
+    fused = []
 
-    def counted(self, config):
-        result = build(self, config)
-        fused.append(self._signature)
-        return result
+    def note(message):
+        fused.extend([message] * message.endswith("runs its RNNs compiled"))
+        log.note(message)
+
+    def note_plain(subject, reason):
+        assert isinstance(reason, NotCovered), f"{subject} fell back: {reason}"
 
     with mock.patch.multiple(fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0):
-        with mock.patch.object(fusion.Fusion, "build", counted):
+        with mock.patch.multiple(plans, note=note, note_plain=note_plain):
             yield fused
 
 

@@ -38,7 +38,8 @@ CELLS = {
 
 
 def dynamic(make, x, lengths=None, **options):
-    return tf.nn.dynamic_rnn(make(), x, lengths, dtype=x.dtype, **options)
+    # Iterations that overlap draw their dropout masks in no fixed order.
+    return tf.nn.dynamic_rnn(make(), x, lengths, dtype=x.dtype, parallel_iterations=1, **options)
 
 
 def static(make, x, lengths=None, **options):
@@ -71,8 +72,8 @@ def data(rows=5, steps=STEPS, seed=0):
     return np.random.RandomState(seed).randn(rows, steps, DEPTH)
 
 
-def sequences(steps=STEPS, dtype=tf.float32):
-    return tf.placeholder(dtype, [None, steps, DEPTH], "x")
+def sequences(steps=STEPS):
+    return tf.placeholder(tf.float32, [None, steps, DEPTH], "x")
 
 
 def loss_of(*results):
@@ -84,9 +85,9 @@ def repeated(session, fetches, feeds, times=3):
     return [session.run(fetches, feeds) for _ in range(times)]
 
 
-def training(run, make, masked=False, dtype=tf.float32, rows=(5, 5, 5, 4)):
+def training(run, make, masked=False, rows=(5, 5, 5, 4)):
     def program(session):
-        x, lengths = sequences(dtype=dtype), tf.placeholder(tf.int32, [None])
+        x, lengths = sequences(), tf.placeholder(tf.int32, [None])
         results = run(make, x, lengths if masked else None)
         loss = loss_of(results)
         optimizer = tf.train.GradientDescentOptimizer(0.01)
@@ -125,10 +126,6 @@ def test_cells_of_early_versions(version, run, cell):
     tfcompat_legacy.set_version(version)
     stack = {"stack0": lambda: cells().MultiRNNCell([dropping(CELLS["lstm"]())] * 2)}
     assert_same_on_and_off(training(run, (CELLS | stack)[cell]), fused=True)
-
-
-def test_float64():
-    assert_same_on_and_off(training(dynamic, CELLS["gru"], dtype=tf.float64), fused=True, tolerance=1e-12)
 
 
 @pytest.mark.parametrize("run", [dynamic, static])
@@ -209,10 +206,10 @@ def test_one_rnn_feeds_another(run):
 
 def test_input_from_an_iterator():
     def program(session):
-        x = tf.data.Dataset.from_tensor_slices(data(14).astype("f")).batch(4).make_one_shot_iterator().get_next()
+        x = tf.data.Dataset.from_tensor_slices(data(26).astype("f")).batch(4).make_one_shot_iterator().get_next()
         loss = loss_of(dynamic(CELLS["lstm"], x))
         fetches = [loss, tf.train.AdamOptimizer().minimize(loss)]
-        return repeated(session, fetches, {}, 4), outcome(lambda: session.run(fetches))
+        return repeated(session, fetches, {}, 7), outcome(lambda: session.run(fetches))
 
     assert_same_on_and_off(program, fused=True)
 
@@ -373,6 +370,7 @@ def in_a_cond(make, x, lengths):
         (dynamic, lambda: cells().GRUCell(UNITS, lambda h: h - tf.reduce_mean(h, 0)), "it has a Mean op"),
         (dynamic, lambda: cells().LSTMCell(UNITS, num_unit_shards=2), "sharded"),
         (static, CELLS["seeded dropout"], "both sequence_length and dropout"),
+        (lambda make, x, lengths: dynamic(make, tf.to_double(x)), CELLS["gru"], "float64"),
         (overridden, CELLS["gru"], "gradient is overridden"),
         (after_an_op, CELLS["gru"], "control dependencies"),
         (in_a_cond, CELLS["gru"], "own cond"),

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from tfcompat_legacy.private import fast as private
 from tfcompat_legacy.runtime.modern import tf
 
 _CALLING_THREAD = -1
+_NO_LIMIT = 1_000_000
 
 
 class Signature(NamedTuple):
@@ -37,7 +40,7 @@ class Prepared:
     """A step's executor. It holds its session weakly, and is released when dropped.
 
     `rewired` maps tensors to others that take their place in this step alone. An `inline` step runs its ops on the
-    calling thread.
+    calling thread, and unless a call says otherwise, no op shares its work with other threads.
     """
 
     _handle = None
@@ -70,17 +73,28 @@ class Prepared:
             options.run_options.inter_op_thread_pool = _CALLING_THREAD
         self.inline = inline
         self._session = weakref.ref(session)
-        self._run = private.c_api.TF_SessionRunCallable
+        self._limit_threads = private.thread_limiter() if inline else None
+        self._run: Callable[..., list[Any]] = private.c_api.TF_SessionRunCallable
         self._release = private.c_api.TF_SessionReleaseCallable
         session._extend_graph()
         with private.c_api_util.tf_buffer(options.SerializeToString()) as serialized:
             self._handle = private.c_api.TF_SessionMakeCallable(session._session, serialized)
 
-    def __call__(self, session: Any, values: Sequence[Any], run_metadata: Any = None) -> list[Any]:
+    def __call__(
+        self, session: Any, values: Sequence[Any], run_metadata: Any = None, one_thread: bool = True
+    ) -> list[Any]:
         if self._fed_again:
             values = [*values, *(values[index] for index in self._fed_again)]
-        results: list[Any] = self._run(session._session, self._handle, values, run_metadata)
-        return results
+        limit_threads = self._limit_threads if one_thread else None
+        try:
+            if limit_threads:
+                limit_threads(1)
+            results = self._run(session._session, self._handle, values, run_metadata)
+        finally:
+            if limit_threads:
+                limit_threads(_NO_LIMIT)
+        # These arrays are views, possibly of a variable, a constant or a feed.
+        return [result.copy() if type(result) is np.ndarray else result for result in results]
 
     def __del__(self) -> None:
         session = None if self._handle is None else self._session()
@@ -89,3 +103,22 @@ class Prepared:
                 self._release(session._session, self._handle)
             except tf.errors.CancelledError:  # another thread has just closed the session
                 pass
+
+
+class Uncopied:
+    """A step run as Session.run runs it, which hands over a result without a copy where nothing else holds it."""
+
+    inline = False
+
+    def __init__(self, session: Any, signature: Signature) -> None:
+        feeds, fetches, targets = (list(map(session._graph.as_graph_element, names)) for names in signature)
+        self._feeds, self._fetches = ([tensor._as_tf_output() for tensor in group] for group in (feeds, fetches))
+        self._targets = [op._c_op for op in targets]
+
+    def __call__(self, session: Any, values: Sequence[Any], one_thread: bool = False) -> list[Any]:
+        session._extend_graph()
+        feeds = dict(zip(self._feeds, values, strict=True))
+        return list(session._call_tf_sessionrun(None, feeds, self._fetches, self._targets, None))
+
+
+Executor = Prepared | Uncopied

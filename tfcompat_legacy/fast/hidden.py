@@ -5,21 +5,46 @@ They are added to the graph below its Python objects, and have no edge to its op
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any
+import itertools
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
 
 from tfcompat_legacy.fast.patching import intercept
 from tfcompat_legacy.private import fast as private
 from tfcompat_legacy.runtime.modern import tf
 
-PREFIX = "tfcompat_legacy_fused"
-_FUNCTIONS = "_tfcompat_hidden_functions"
+PREFIX = "tfcompat_legacy_hidden"
+_ATTRIBUTE = "_tfcompat_hidden"
+_lock = threading.RLock()
+_numbers = itertools.count(1)
+Built = TypeVar("Built")
 
 
-def add(graph: Any, nodes: Any) -> None:
-    """Add a GraphDef, whose names are new and start with PREFIX."""
-    functions = {function.signature.name for function in nodes.library.function}
-    setattr(graph, _FUNCTIONS, functions | getattr(graph, _FUNCTIONS, set()))
+@dataclass
+class _Additions:
+    by_key: dict[Hashable, Any] = field(default_factory=dict)
+    functions: set[str] = field(default_factory=set)
+
+
+def once(graph: Any, key: Hashable, build: Callable[[], Built]) -> Built:
+    """Hide in `graph` the ops that `build` makes, unless that was done for `key`. It returns names, not tensors."""
+    with _lock:
+        if not hasattr(graph, _ATTRIBUTE):
+            setattr(graph, _ATTRIBUTE, _Additions())
+        added = getattr(graph, _ATTRIBUTE)
+        if key not in added.by_key:
+            with tf.Graph().as_default() as scratch, tf.name_scope(f"{PREFIX}_{next(_numbers)}"):
+                built = build()
+            nodes = scratch.as_graph_def()
+            added.functions.update(function.signature.name for function in nodes.library.function)
+            _import(graph, nodes)
+            added.by_key[key] = built
+        return cast(Built, added.by_key[key])
+
+
+def _import(graph: Any, nodes: Any) -> None:
     options = private.c_api_util.ScopedTFImportGraphDefOptions()
     with (
         private.c_api_util.tf_buffer(nodes.SerializeToString()) as serialized,
@@ -40,12 +65,12 @@ def _export(
     export: Callable[..., Any], graph: Any, from_version: Any = None, add_shapes: bool = False, **options: Any
 ) -> Any:
     """Graph._as_graph_def, under every way to save a graph."""
-    functions = getattr(graph, _FUNCTIONS, None)
-    if functions is None:
+    added = getattr(graph, _ATTRIBUTE, None)
+    if added is None:
         return export(graph, from_version, add_shapes, **options)
     exported, version = export(graph, from_version, False, **options)
     _delete(exported.node, lambda node: node.name.startswith(PREFIX))
-    _delete(exported.library.function, lambda function: function.signature.name in functions)
+    _delete(exported.library.function, lambda function: function.signature.name in added.functions)
     if not exported.library.function:
         exported.ClearField("library")
     for node in exported.node if add_shapes else ():
@@ -56,7 +81,7 @@ def _export(
 
 def _newly_imported(list_new: Callable[[Any], list[Any]], graph: Any) -> list[Any]:
     """Graph.new_operations, which tells import_graph_def what to make Python objects for."""
-    if not hasattr(graph, _FUNCTIONS):
+    if not hasattr(graph, _ATTRIBUTE):
         return list_new(graph)
     return [op for op in list_new(graph) if not private.c_api.TF_OperationName(op).startswith(PREFIX)]
 

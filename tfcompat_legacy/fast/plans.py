@@ -4,26 +4,32 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any
 
-from tfcompat_legacy.fast import hidden
-from tfcompat_legacy.fast.callables import Prepared, Signature
+from tfcompat_legacy.fast import hidden, substitutes, threads
+from tfcompat_legacy.fast.callables import Executor, Prepared, Signature, Uncopied
+from tfcompat_legacy.fast.estimates import Estimate
 from tfcompat_legacy.fast.log import NotCovered, note, note_plain
+from tfcompat_legacy.fast.rnn import compiled
 from tfcompat_legacy.fast.rnn.fusion import Fusion, corrections
-from tfcompat_legacy.fast.threads import Race, check_inline
+from tfcompat_legacy.fast.walking import needed_ops
 from tfcompat_legacy.runtime.modern import tf
 
 Runner = Callable[[Any, Sequence[Any]], list[Any]]
 
-CALLS_BEFORE_RACE = 8
-_SPARE_SECONDS = 0.05  # preparing a rival may take this much longer than the step has run so far
+CALLS_BEFORE_TUNING = 8
+_OPS_PER_CALL = 25  # preparing a step again takes longer for a large graph, so that waits for more calls
+_SLOW_SECONDS = 0.002  # a step that was taken for small, and takes this long, is raced against the pool
+_PATIENCE = 4  # once it has run this many times as long as preparing the rival takes
+_LARGE_RESULT = 200_000  # elements; copying more costs more than a prepared step saves
 _OUTSIZE = 8  # feeds this many times larger than those tuned for, such as a whole test set, run plainly
 _OUTSIZE_CALLS = 8  # until that many have come in a row
 
 
 def _size(values: Sequence[Any]) -> int:
-    size = 0
+    size = 1
     for value in values:
         size += value.size
     return size
@@ -40,130 +46,165 @@ def run_with_options(
 
 
 class Plan:
-    """Only threading is chosen by the clock. What changes rounding is chosen by counts, so that runs repeat."""
+    """Its choices follow sizes and counts of calls, so that a run repeats. Only a misjudged step is timed."""
 
-    def __init__(self, signature: Signature) -> None:
-        self._signature = signature
+    def __init__(self, signature: Signature, rewired: Mapping[str, str] | None = None) -> None:
+        self._signature, self._given = signature, dict(rewired or {})
         self._lock = threading.RLock()
-        self._plain: Prepared | None = None
-        self._tuned: Runner | None = None  # once there is nothing left to decide
-        self._outsize_calls = 0
-
-    @property
-    def is_tuned(self) -> bool:
-        return self._tuned is not None or (self._plain is not None and self._calls >= CALLS_BEFORE_RACE)
+        self._size_limit = self._outsize_calls = 0
+        self._stage: Runner = self._start
+        self.is_tuned = False
 
     def run(self, session: Any, values: Sequence[Any]) -> list[Any]:
-        if self._plain is None:
-            self._start(session)
         if self._size_limit and _size(values) > self._size_limit:
             return self._run_outsize(session, values)
         self._outsize_calls = 0
         try:
-            return (self._tuned or self._run_and_tune)(session, values)
+            return self._stage(session, values)
         except tf.errors.OpError as error:
-            if self._fused is None or hidden.PREFIX not in error.message:
+            if hidden.PREFIX not in error.message:
                 raise
             failure = error
         return self._recover(session, values, failure)
 
-    def _start(self, session: Any) -> None:
+    def _start(self, session: Any, values: Sequence[Any]) -> list[Any]:
         with self._lock:
-            if self._plain is None:
-                start = time.perf_counter()
-                self._corrections = corrections(session._graph, self._signature)
-                self._fusion = Fusion(session._graph, self._signature)
-                plain = Prepared(session, self._fusion.watching, self._corrections)
+            if self._stage == self._start:
+                graph, start = session._graph, time.perf_counter()
+                self._rewired = self._given | corrections(graph, self._signature)
+                self._fusion = Fusion(graph, self._signature)
+                ops = needed_ops(graph, self._signature)
+                inline = self._may_run_inline(session, ops, values)
+                rewired = self._rewired | self._fusion.from_the_start()
+                self._plain: Executor
+                if rewired or Estimate(graph, self._signature, values).fetched_elements < _LARGE_RESULT:
+                    self._plain = Prepared(session, self._fusion.watching, rewired, inline)
+                else:
+                    self._plain = Uncopied(session, self._fusion.watching)
                 self._seconds_to_prepare = time.perf_counter() - start
-                self._restart()
-                self._plain = plain
+                self._calls_left = max(CALLS_BEFORE_TUNING, len(ops) // _OPS_PER_CALL)
+                self._largest = _size(values)
+                self._stage = self._warm_up
+        return self._stage(session, values)
 
-    def _restart(self) -> None:
-        self._fusion.restart()
-        self._calls, self._seconds, self._largest, self._size_limit = 0, 0.0, 0, 0
-        self._fused: Prepared | None = None
-        self._rewired = self._corrections
-        self._race: Race | None = None
-        self._tuned = None
-
-    def _run_plainly(self, session: Any, values: Sequence[Any]) -> list[Any]:
-        assert self._plain is not None
-        return self._fusion.observe(values, self._plain(session, values))
-
-    def _run_outsize(self, session: Any, values: Sequence[Any]) -> list[Any]:
-        self._outsize_calls += 1
-        if self._outsize_calls >= _OUTSIZE_CALLS:
-            with self._lock:
-                self._restart()
-        return self._run_plainly(session, values)
-
-    def _run_and_tune(self, session: Any, values: Sequence[Any]) -> list[Any]:
-        if race := self._race:
-            results = race(session, values)
-            if race.winner is not None:
-                self._tuned, self._race = race.winner, None
-                note(f"{self._signature} runs on {'the calling thread' if race.winner.inline else 'the thread pool'}")
-            return results
-        if self._fusion.is_due:
-            with self._lock:
-                if self._fusion.is_due:
-                    self._fuse(session)
-        start = time.perf_counter()
-        results = (self._fused or self._run_plainly)(session, values)
-        seconds = time.perf_counter() - start
-        self._calls += 1
-        self._seconds += seconds if self._calls > 1 else 0  # the first call warms caches up, or compiles
-        self._largest = max(self._largest, _size(values))
-        if (
-            self._calls >= CALLS_BEFORE_RACE
-            and self._seconds + _SPARE_SECONDS >= self._seconds_to_prepare * (4 if self._fused else 1)
-            and not self._fusion.is_waiting
-        ):
-            with self._lock:
-                if self._race is None and self._tuned is None:
-                    self._start_race(session)
-        return results
-
-    def _may_run_inline(self, session: Any, seconds: float) -> bool:
+    def _is_small(self, session: Any, ops: Collection[Any], values: Sequence[Any], other_seconds: float = 0) -> bool:
         try:
-            check_inline(session, self._signature, seconds)
+            threads.check_small(session, ops, Estimate(session._graph, self._signature, values), other_seconds)
         except NotCovered as reason:
             note(f"{self._signature} runs on the thread pool: {reason}")
             return False
+        note(f"{self._signature} is small enough for the calling thread")
         return True
 
-    def _fuse(self, session: Any) -> None:
+    def _may_run_inline(self, session: Any, ops: Collection[Any], values: Sequence[Any], seconds: float = 0) -> bool:
+        """A pipeline keeps the threading of the step that starts it, so only `_staged` takes one off the pool."""
+        return not any("Iterator" in op.type for op in ops) and self._is_small(session, ops, values, seconds)
+
+    def _run_plainly(self, session: Any, values: Sequence[Any]) -> list[Any]:
+        results = self._plain(session, values, one_thread=_size(values) <= _OUTSIZE * self._largest)
+        return self._fusion.observe(values, results)
+
+    def _warm_up(self, session: Any, values: Sequence[Any]) -> list[Any]:
+        if self._fusion.is_due or (self._calls_left <= 0 and not self._fusion.is_waiting):
+            with self._lock:
+                if self._stage == self._warm_up:
+                    self._stage = self._tune(session, values)
+                    self.is_tuned = True
+            return self._stage(session, values)
+        self._calls_left -= 1
+        results = self._run_plainly(session, values)
+        self._largest = max(self._largest, _size(values))
+        return results
+
+    def _tune(self, session: Any, values: Sequence[Any]) -> Runner:
+        self._largest = max(self._largest, _size(values))
         try:
-            rewired, is_split = self._fusion.build(session._config)
-            inline = not is_split and self._may_run_inline(session, 0)
-            self._fused = Prepared(session, self._signature, self._corrections | rewired, inline)
-        except (NotCovered, tf.errors.OpError) as reason:
-            note_plain(f"The RNN in {self._signature}", reason)
-            return
-        self._rewired = self._corrections | rewired
-        self._calls, self._seconds, self._size_limit = 0, 0.0, _OUTSIZE * self._largest
+            ops = needed_ops(session._graph, self._signature)
+            if staged := self._staged(session, ops, values):
+                return staged
+            self._size_limit = _OUTSIZE * self._largest
+            return self._prepare_again(session, ops, values)
+        except (NotCovered, tf.errors.OpError) as reason:  # such as ops that the graph has gained and cannot place
+            note_plain(str(self._signature), reason)
+            self._fusion.is_waiting = False
+            return self._run_plainly
 
-    def _start_race(self, session: Any) -> None:
-        current = self._fused or self._plain
-        assert current is not None
-        self._size_limit = _OUTSIZE * self._largest
-        if self._fused is None and self._fusion.watching != self._signature:
-            self._tuned = self._run_plainly
-        elif current.inline or self._may_run_inline(session, self._seconds / self._calls):
-            try:
-                self._race = Race(current, Prepared(session, self._signature, self._rewired, not current.inline))
-            except tf.errors.OpError:  # the session was closed, or has gained ops that it cannot place
-                self._tuned = current
-        else:
-            self._tuned = current
+    def _staged(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Runner | None:
+        """A small step that reads an iterator becomes two: taking the element, and the rest, fed with it."""
+        try:
+            stream = substitutes.stream_of(session._graph, ops, self._signature)
+        except NotCovered as reason:
+            note(f"{self._signature} runs on the thread pool: {reason}")
+            return None
+        if stream is None or not self._is_small(session, ops, values):
+            return None
+        intake = substitutes.Intake(session, stream, self._signature)
+        rest = Plan(intake.rest, intake.rewired) if intake.rest.fetches or intake.rest.targets else None
 
-    def _recover(self, session: Any, values: Sequence[Any], failure: BaseException) -> list[Any]:
-        """A fused RNN refused its input. Let the plain one raise its own error, or show that there is none."""
+        def run_in_two(session: Any, values: Sequence[Any]) -> list[Any]:
+            feeds = intake.feeds(session, values)
+            return intake.results(feeds, rest.run(session, feeds) if rest else [])
+
+        return run_in_two
+
+    def _prepare_again(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Runner:
+        rewired, seconds, is_fusing = self._rewired, 0.0, self._fusion.is_waiting
+        if is_fusing:
+            fused, seconds = self._fusion.build(session._config)
+            rewired, ops = rewired | fused, self._fusion.other_ops
+        elif not self._plain.inline:
+            return self._plain
+        if inline := self._may_run_inline(session, ops, values, seconds):
+            rewired = rewired | substitutes.for_transpositions(session._graph, ops, self._signature)
+        is_new = rewired != self._rewired or not inline
+        tuned = Prepared(session, self._signature, rewired, inline) if is_new else self._plain
+        if is_fusing:
+            note(f"{self._signature} runs its RNNs compiled")
+        return self._watched(tuned, rewired, is_fusing)
+
+    def _watched(self, tuned: Executor, rewired: Mapping[str, str], compiles: bool) -> Runner:
+        """Runs `tuned` while making sure that it is as small as it was taken to be."""
+        seconds: list[float] = []
+
+        def run_and_time(session: Any, values: Sequence[Any]) -> list[Any]:
+            start = time.perf_counter()
+            with compiled.options() if compiles and not seconds else nullcontext():
+                results = tuned(session, values)
+            seconds.append(time.perf_counter() - start)
+            if not tuned.inline or seconds[-1] < _SLOW_SECONDS:
+                self._stage = tuned
+            elif len(seconds) > CALLS_BEFORE_TUNING and sum(seconds) > _PATIENCE * self._seconds_to_prepare:
+                self._stage = tuned  # stays so if the rival cannot be prepared
+                self._stage = self._racing(threads.Race(tuned, Prepared(session, self._signature, rewired)))
+            return results
+
+        return run_and_time
+
+    def _racing(self, race: threads.Race) -> Runner:
+        def run_race(session: Any, values: Sequence[Any]) -> list[Any]:
+            results = race(session, values)
+            if race.winner is not None:
+                self._stage = race.winner
+                note(f"{self._signature} is faster on {'the calling thread' if race.winner.inline else 'the pool'}")
+            return results
+
+        return run_race
+
+    def _run_outsize(self, session: Any, values: Sequence[Any]) -> list[Any]:
+        self._outsize_calls += 1
+        if self._outsize_calls < _OUTSIZE_CALLS:
+            return self._run_plainly(session, values)
+        self._size_limit, self._stage = 0, self._start
+        return self.run(session, values)
+
+    def _recover(self, session: Any, values: Sequence[Any], failure: Any) -> list[Any]:
+        """A stand-in refused its input. Let the plain ops raise their own error, or show that there is none."""
         forward = self._fusion.repeatable_part()
         if forward is None:
             raise failure
-        Prepared(session, forward)(session, values)
-        note_plain(f"The RNN in {self._signature}", "its compiled loop failed")
-        with self._lock:
-            self._fused, self._race, self._tuned = None, None, self._run_plainly
-        return self._run_plainly(session, values)
+        Prepared(session, forward, self._given)(session, values)
+        note_plain(str(self._signature), f"its fast path failed with {failure.message}")
+        self._fusion.is_waiting = False
+        self._plain = Prepared(session, self._fusion.watching, self._rewired)
+        self._stage = self._run_plainly
+        return self._stage(session, values)

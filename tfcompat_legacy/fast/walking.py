@@ -43,3 +43,8 @@ def fed_tensors(graph: Any, signature: Signature) -> dict[int, Any]:
 def needed_ops(graph: Any, signature: Signature) -> set[Any]:
     fed = fed_tensors(graph, signature)
     return ancestors(results_of(graph, signature), lambda tensor: () if id(tensor) in fed else None)
+
+
+def constant(tensor: Any) -> Any:
+    """Its value, if it is a constant. tf.get_static_value would forbid feeding it."""
+    return tf.make_ndarray(tensor.op.get_attr("value")).tolist() if tensor.op.type == "Const" else None

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +13,26 @@ from tfcompat_legacy.fast.rnn.step import Step
 from tfcompat_legacy.runtime.modern import tf
 
 _KEPT = 64
+# A small loop becomes one kernel, and no kernel hands work to other threads: the batch is split among them already.
+_FLAGS = {
+    "2.22": "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=512 "
+    "--xla_cpu_experimental_ynn_fusion_type= "
+    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=300000"
+}
+
+
+@contextmanager
+def options() -> Iterator[None]:
+    """XLA reads its flags from the environment once, when it first compiles. It aborts on one that it does not know."""
+    flags = _FLAGS.pop(".".join(tf.version.VERSION.split(".")[:2]), None)
+    if flags is None or "XLA_FLAGS" in os.environ:
+        yield
+        return
+    os.environ["XLA_FLAGS"] = flags
+    try:
+        yield
+    finally:
+        del os.environ["XLA_FLAGS"]
 
 
 def _specs(step: Step, rank: int, widths: Sequence[int]) -> list[Any]:
@@ -24,23 +46,23 @@ def _batch_spec(step: Step, has_lengths: bool) -> loops.Batch:
     return loops.Batch(inputs, noises, weights, lengths, tf.TensorSpec([], tf.int32))
 
 
-def _compile(function: Callable[..., Any], *specs: Any) -> Any:
-    return tf.function(function, autograph=False, jit_compile=True).get_concrete_function(*specs)
+def _compile(function: Callable[..., Any], with_xla: bool, *specs: Any) -> Any:
+    return tf.function(function, autograph=False, jit_compile=with_xla).get_concrete_function(*specs)
 
 
 @lru_cache(_KEPT)
-def forward(step: Step, has_lengths: bool, keep_history: bool) -> Any:
+def forward(step: Step, has_lengths: bool, keep_history: bool, with_xla: bool) -> Any:
     def rnn_forward(batch: loops.Batch, initial: list[Any]) -> Any:
         return loops.forward(step, batch, initial, keep_history)
 
-    return _compile(rnn_forward, _batch_spec(step, has_lengths), _specs(step, 2, step.state_widths))
+    return _compile(rnn_forward, with_xla, _batch_spec(step, has_lengths), _specs(step, 2, step.state_widths))
 
 
 @lru_cache(_KEPT)
-def backward(step: Step, has_lengths: bool, wanted: loops.Wanted) -> Any:
+def backward(step: Step, has_lengths: bool, wanted: loops.Wanted, with_xla: bool) -> Any:
     def rnn_backward(batch: loops.Batch, history: loops.History, to_outputs: Any, to_last: list[Any]) -> Any:
         return loops.backward(step, batch, history, to_outputs, to_last, wanted)
 
     history = loops.History(_specs(step, 3, step.state_widths), _specs(step, 3, loops.product_widths(step, 1)))
     arriving = _specs(step, 3, [step.output_width])[0], _specs(step, 2, step.state_widths)
-    return _compile(rnn_backward, _batch_spec(step, has_lengths), history, *arriving)
+    return _compile(rnn_backward, with_xla, _batch_spec(step, has_lengths), history, *arriving)

@@ -2,25 +2,25 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from tfcompat_legacy.fast import hidden
 from tfcompat_legacy.fast.callables import Signature
-from tfcompat_legacy.fast.log import NotCovered, note, note_plain
-from tfcompat_legacy.fast.rnn import layout
+from tfcompat_legacy.fast.estimates import SECONDS_PER_MULTIPLICATION
+from tfcompat_legacy.fast.log import NotCovered, note_plain
+from tfcompat_legacy.fast.rnn import island, layout
 from tfcompat_legacy.fast.rnn.recurrence import Gradient, Recurrence
 from tfcompat_legacy.fast.rnn.registry import Registry, registry_of
 from tfcompat_legacy.fast.rnn.survey import Survey, Use
 from tfcompat_legacy.fast.walking import fed_tensors, needed_ops, results_of
-from tfcompat_legacy.runtime.modern import tf
 
 # A step is fused once it has run this often, and for this long by the estimate below.
 CALLS_BEFORE_FUSING = 2
 SECONDS_BEFORE_FUSING = 0.01
-_SECONDS_PER_OP, _SECONDS_PER_MULTIPLICATION, _COST_OF_GRADIENT = 1e-6, 2e-11, 3
+_SECONDS_PER_OP, _COST_OF_GRADIENT = 1e-6, 3
 _HARMLESS_STATE = re.compile(r"Variable$|VariableV2|VarHandle|ReadVariable|Random|TensorArray|Assert")
 
 
@@ -59,7 +59,7 @@ def _unrolled(graph: Any, gradient: Gradient) -> list[Any]:
             graph.finalize()
 
 
-def _whole_uses(graph: Any, registry: Registry, signature: Signature) -> dict[Recurrence, Use]:
+def _survey(graph: Any, registry: Registry, signature: Signature) -> Survey:
     fed, whole = fed_tensors(graph, signature), []
     with registry.lock:
         for recurrence in registry.read():
@@ -68,10 +68,10 @@ def _whole_uses(graph: Any, registry: Registry, signature: Signature) -> dict[Re
             else:
                 whole.append(recurrence)
         while True:
-            uses = Survey(results_of(graph, signature), whole, fed, gradients=True).uses
-            early = [recurrence for recurrence, use in uses.items() if _needs_early_state(recurrence, use)]
+            survey = Survey(results_of(graph, signature), whole, fed, gradients=True)
+            early = [recurrence for recurrence, use in survey.uses.items() if _needs_early_state(recurrence, use)]
             if not early:
-                return uses
+                return survey
             for recurrence in early:
                 note_plain(f"The RNN at {recurrence.name}", "the state after an early step is needed")
                 whole.remove(recurrence)
@@ -84,19 +84,22 @@ def _needs_early_state(recurrence: Recurrence, use: Use) -> bool:
     )
 
 
+def _broadcasts_state(recurrence: Recurrence, rows: int | None) -> bool:
+    return rows != 1 and any(state.shape.ndims and state.shape.as_list()[0] == 1 for state in recurrence.initial)
+
+
 class Fusion:
     """Watches the sizes that a step's RNNs run with, by having the plain step fetch their inputs as well."""
 
     def __init__(self, graph: Any, signature: Signature) -> None:
         self._graph, self._signature = graph, signature
-        self._registry = registry_of(graph)
-        self._uses = _whole_uses(graph, self._registry, signature) if self._registry else {}
+        registry = registry_of(graph)
+        survey = _survey(graph, registry, signature) if registry else None
+        self._uses, self.other_ops = (survey.uses, survey.ops) if survey else ({}, set())
         firsts = [recurrence.inputs[0] for recurrence in self._uses]
         unknown = {first.name for first in firsts if not first.shape.is_fully_defined()}
         extra = sorted(unknown - {*signature.feeds, *signature.fetches})
         self.watching = signature._replace(fetches=(*signature.fetches, *extra))
-
-    def restart(self) -> None:
         self.is_waiting = bool(self._uses)
         self._calls, self._seconds = 0, 0.0
         self._sizes: dict[Recurrence, deque[tuple[int, int]]] = {one: deque(maxlen=32) for one in self._uses}
@@ -115,59 +118,48 @@ class Fusion:
                 steps, rows = shape[:2] if recurrence.is_loop else (use.entries, shape[0])
                 self._sizes[recurrence].append((steps, rows))
                 each = len(recurrence.step.nodes) * _SECONDS_PER_OP
-                each += rows * layout.matrix_entries(recurrence.step) * _SECONDS_PER_MULTIPLICATION
+                each += rows * layout.matrix_entries(recurrence.step) * SECONDS_PER_MULTIPLICATION
                 self._seconds += steps * each * (1 + _COST_OF_GRADIENT * len(use.gradients))
             self._calls += 1
         return results[: len(self._signature.fetches)]
 
-    def build(self, config: Any) -> tuple[dict[str, str], bool]:
-        """The rewiring that fuses the step, and whether any batch is split among threads."""
-        assert self._registry is not None
+    def from_the_start(self) -> dict[str, str]:
+        """Rewiring for the calls before the step is fused: a seeded stream cannot move to another op midway."""
         rewired: dict[str, str] = {}
-        is_split = False
-        try:
-            with self._registry.lock:
-                for recurrence, use in self._uses.items():
-                    chosen = layout.choose(recurrence.step, self._sizes[recurrence], config)
-                    rewired |= self._rewiring(recurrence, use, chosen)
-                    is_split |= chosen.parts > 1
-                    note(f"The RNN at {recurrence.name} runs compiled in {self._signature}, in {chosen.parts} part(s)")
-        finally:
-            self.is_waiting = False
-        return rewired, is_split
+        for recurrence, use in self._uses.items():
+            if recurrence.draws_in_loop and not _broadcasts_state(recurrence, recurrence.inputs[0].shape.as_list()[1]):
+                rewired |= self._rewiring(recurrence, use, layout.UNCOMPILED)
+        return rewired
+
+    def build(self, config: Any) -> tuple[dict[str, str], float]:
+        """The rewiring that fuses the step, and the seconds of its work that could go to other threads."""
+        self.is_waiting = False
+        rewired: dict[str, str] = {}
+        seconds = 0.0
+        for recurrence, use in self._uses.items():
+            steps, rows = self._sizes[recurrence][-1]
+            if _broadcasts_state(recurrence, rows):
+                raise NotCovered(f"the RNN at {recurrence.name} starts from one row of state for the whole batch")
+            chosen = layout.choose(recurrence.step, self._sizes[recurrence], config)
+            rewired |= self._rewiring(recurrence, use, chosen)
+            multiplications = steps * rows * layout.matrix_entries(recurrence.step)
+            seconds += math.inf if chosen.parts > 1 else multiplications * SECONDS_PER_MULTIPLICATION
+        return rewired, seconds
 
     def _rewiring(self, recurrence: Recurrence, use: Use, chosen: layout.Layout) -> dict[str, str]:
-        rows = self._sizes[recurrence][-1][1]
-        if not all(state.shape.is_compatible_with([rows, None]) for state in recurrence.initial):
-            raise NotCovered("its initial state has fewer rows than its input")
         needed = {tensor.name for _, tensor in use.results.values()}
         needed |= {own.results[number][1].name for own, numbers in use.gradients.items() for number in numbers}
         rewired: dict[str, str] = {}
         for entries in sorted({use.entries, *(len(gradient.to_outputs) for gradient in use.gradients)}):
             gradients = {own: numbers for own, numbers in use.gradients.items() if len(own.to_outputs) == entries}
-            island = self._island(recurrence, entries, gradients, chosen)
-            outlets = {name: island.outlets[name] for name in needed & island.outlets.keys()}
-            rewired = island.inlets | outlets | rewired  # a shorter one comes first, since it waits for less
+            wiring = island.wiring_for(self._graph, recurrence, entries, gradients, chosen)
+            outlets = {name: wiring.outlets[name] for name in needed & wiring.outlets.keys()}
+            rewired = wiring.inlets | outlets | rewired  # a shorter one comes first, since it waits for less
         return rewired
-
-    def _island(
-        self, recurrence: Recurrence, entries: int, gradients: dict[Gradient, set[int]], chosen: layout.Layout
-    ) -> Any:
-        from tfcompat_legacy.fast.rnn.island import Island
-
-        assert self._registry is not None
-        key = entries, frozenset((own, frozenset(numbers)) for own, numbers in gradients.items()), chosen
-        if key not in recurrence.islands:
-            self._registry.islands += 1
-            with tf.Graph().as_default() as nodes, tf.name_scope(f"{hidden.PREFIX}_{self._registry.islands}"):
-                island = Island(recurrence.first(entries), gradients, chosen)
-            hidden.add(self._graph, nodes.as_graph_def())
-            recurrence.islands[key] = island.wiring
-        return recurrence.islands[key]
 
     def repeatable_part(self) -> Signature | None:
         """The step that runs the plain RNNs forward and no more, unless that would take input from a stream."""
         ends = {recurrence.outputs[use.entries - 1].name for recurrence, use in self._uses.items()}
         forward = Signature(self._signature.feeds, tuple(ends), ())
         stateful = (op for op in needed_ops(self._graph, forward) if op.op_def.is_stateful)
-        return forward if all(_HARMLESS_STATE.search(op.type) for op in stateful) else None
+        return forward if ends and all(_HARMLESS_STATE.search(op.type) for op in stateful) else None

@@ -108,7 +108,7 @@ def _roll(unrolled: Recurrence, use: Use, disguise: _Disguise) -> Finish:
         return [found.get(id(source)) for source in sources]
 
     with tf.control_dependencies(None):
-        whole = tf.identity_n(results, name=f"{unrolled.name}/unrolled")[0].op
+        whole = tf.identity_n(results, name=f"gradients/{unrolled.name}/whole")[0].op
     disguise.add(whole, gradient, sources)
     for result, stand_in in zip(results, whole.outputs, strict=True):
         disguise.add(result.op, pass_on, [stand_in])

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from tfcompat_legacy.fast import hidden
 from tfcompat_legacy.fast.rnn import compiled, loops, rolling
-from tfcompat_legacy.fast.rnn.layout import Fitting, Layout
+from tfcompat_legacy.fast.rnn.layout import UNCOMPILED, Fitting, Layout
 from tfcompat_legacy.fast.rnn.recurrence import Gradient, Recurrence
 from tfcompat_legacy.runtime.modern import tf
 
@@ -22,13 +23,39 @@ class Wiring(NamedTuple):
     outlets: dict[str, str]  # for the outputs, last states and gradients of the plain RNN
 
 
-class Island:
+class Draws(NamedTuple):
+    """The names in a loop that draws a seeded RNN's noise. All islands of the RNN share it, and so its stream."""
+
+    size: str
+    noises: list[str]
+
+
+def _draws_for(loop: Recurrence) -> Draws:
+    size = tf.placeholder(tf.int32, [3])
+    steps, time, rows = tf.unstack(size)
+
+    def draw(index: Any, arrays: list[Any]) -> Any:
+        written = []
+        for array, op, width in zip(arrays, loop.noises[0], loop.step.noise_widths, strict=True):
+            seeds = {name: op.get_attr(name) for name in ("seed", "seed2")}
+            written.append(array.write(index, tf.raw_ops.RandomUniform(shape=[rows, width], dtype=tf.float32, **seeds)))
+        return index + 1, written
+
+    start = 0, [tf.TensorArray(tf.float32, steps) for _ in loop.noises[0]]
+    _, arrays = tf.while_loop(lambda index, _: index < steps, draw, start, parallel_iterations=1)
+    return Draws(size.name, [tf.pad(array.stack(), [[0, time - steps], [0, 0], [0, 0]]).name for array in arrays])
+
+
+class _Island:
     """Builds its nodes in the default graph."""
 
-    def __init__(self, recurrence: Recurrence, gradients: Mapping[Gradient, set[int]], layout: Layout) -> None:
+    def __init__(
+        self, recurrence: Recurrence, gradients: Mapping[Gradient, set[int]], layout: Layout, draws: Draws | None
+    ) -> None:
         self.wiring = Wiring({}, {})
         self._recurrence, self._step, self._parts = recurrence, recurrence.step, layout.parts
-        self._has_lengths = recurrence.lengths is not None
+        self._has_lengths, self._draws = recurrence.lengths is not None, draws
+        self._with_xla = layout is not UNCOMPILED
         self._forward(layout, keep_history=bool(gradients))
         for gradient, needed in gradients.items():
             self._backward(gradient, [gradient.results[number] for number in sorted(needed)])
@@ -74,7 +101,7 @@ class Island:
             loops.Batch(own[0], own[1:], weights, own_lengths, steps)
             for own, own_lengths in zip(sequences, lengths, strict=True)
         ]
-        run = compiled.forward(step, self._has_lengths, keep_history)
+        run = compiled.forward(step, self._has_lengths, keep_history, self._with_xla)
         starts = _per_part([fitting.split(state) for state in initial], self._parts)
         outputs, last, self._histories = zip(*map(run, self._batches, starts), strict=True)
         self._outputs, self._last = fitting.join(outputs), [fitting.join(parts) for parts in zip(*last, strict=True)]
@@ -82,31 +109,21 @@ class Island:
         for tensor, replacement in zip(plain, self._last + self._entries(self._outputs), strict=True):
             self.wiring.outlets[tensor.name] = replacement.name
 
-    def _draw(self, op: Any, rows: Any, width: int, inside_loop: bool) -> Any:
+    def _draw(self, op: Any, shape: list[Any]) -> Any:
         """A draw by the cell's own random op, so that a seeded stream goes on as it would have."""
-        shape = tf.stack([rows, width])
-        self.wiring.inlets[op.inputs[0].name] = shape.name
-        if not inside_loop:
-            return self._inlet(op.outputs[0], [None, width])
-        drawn = tf.zeros(shape, self._step.dtype)  # a placeholder cannot be inside a loop
-        self.wiring.inlets[drawn.name] = op.outputs[0].name
-        return drawn
+        self.wiring.inlets[op.inputs[0].name] = tf.stack(shape).name
+        return self._inlet(op.outputs[0], [None, shape[1]])
 
     def _noises(self, steps: Any, time: Any, rows: Any) -> list[Any]:
-        by_use = list(zip(zip(*self._recurrence.noises, strict=True), self._step.noise_widths, strict=True))
-        if not self._recurrence.is_loop:
-            return [tf.stack([self._draw(op, rows, width, False) for op in ops]) for ops, width in by_use]
-        noises = []
-        for (op,), width in by_use:
-
-            def draw(index: Any, drawn: Any, op: Any = op, width: int = width) -> Any:
-                # The shape depends on the last draw's place, which keeps the draws in order.
-                return index + 1, drawn.write(index, self._draw(op, rows + tf.minimum(index, 0), width, True))
-
-            start = 0, tf.TensorArray(self._step.dtype, steps, element_shape=[None, width])
-            drawn = tf.while_loop(lambda index, _: index < steps, draw, start, parallel_iterations=1)[1].stack()
-            noises.append(tf.pad(drawn, [[0, time - steps], [0, 0], [0, 0]]))
-            noises[-1].set_shape([None, None, width])
+        recurrence, widths = self._recurrence, self._step.noise_widths
+        if not recurrence.is_loop:
+            by_use = zip(zip(*recurrence.noises, strict=True), widths, strict=True)
+            return [tf.stack([self._draw(op, [rows, width]) for op in ops]) for ops, width in by_use]
+        if self._draws is None:
+            return [tf.random_uniform([time, rows, width]) for width in widths]
+        self.wiring.inlets[self._draws.size] = tf.stack([steps, time, rows]).name
+        noises = [tf.placeholder(tf.float32, [None, None, width]) for width in widths]
+        self.wiring.inlets.update(zip((noise.name for noise in noises), self._draws.noises, strict=True))
         return noises
 
     def _backward(self, gradient: Gradient, results: list[tuple[list[int], Any]]) -> None:
@@ -114,7 +131,8 @@ class Island:
         numbers = {number for numbers, _ in results for number in numbers}
         first_weight = len(recurrence.inputs) + len(recurrence.initial)
         weights = frozenset(number - first_weight for number in numbers if number >= first_weight)
-        run = compiled.backward(step, self._has_lengths, loops.Wanted(min(numbers) < len(recurrence.inputs), weights))
+        wanted = loops.Wanted(min(numbers) < len(recurrence.inputs), weights)
+        run = compiled.backward(step, self._has_lengths, wanted, self._with_xla)
 
         to_outputs = fitting.split(self._sequence(gradient.to_outputs, step.output_width, zeros=self._outputs))
         to_last = [fitting.split(one) for one in rolling.filled(self._states(gradient.to_states), self._last)]
@@ -125,3 +143,12 @@ class Island:
         found = rolling.by_source(recurrence, to_inputs, to_initial, to_weights)
         for own_numbers, tensor in results:
             self.wiring.outlets[tensor.name] = rolling.total(found, own_numbers).name
+
+
+def wiring_for(
+    graph: Any, recurrence: Recurrence, entries: int, gradients: Mapping[Gradient, set[int]], layout: Layout
+) -> Wiring:
+    """The wiring of the island for the first `entries` of a recurrence, which is added to `graph` if it is new."""
+    draws = hidden.once(graph, recurrence, lambda: _draws_for(recurrence)) if recurrence.draws_in_loop else None
+    key = recurrence, entries, frozenset((own, frozenset(numbers)) for own, numbers in gradients.items()), layout
+    return hidden.once(graph, key, lambda: _Island(recurrence.first(entries), gradients, layout, draws).wiring)

@@ -24,6 +24,9 @@ class Layout(NamedTuple):
     parts: int
 
 
+UNCOMPILED = Layout(0, 0, 1)  # for TensorFlow's own executor, which takes any size
+
+
 def matrix_entries(step: Step) -> int:
     return sum(math.prod(step.weight_shapes[number]) for number in step.matrices)
 
@@ -41,7 +44,7 @@ def choose(step: Step, sizes: Sequence[tuple[int, int]], config: Any) -> Layout:
     if rows >= 4 and steps * rows * entries >= _WORK_TO_SPLIT:
         most = max(2, rows // 8) if entries <= _WEIGHTS_TO_SPLIT else rows // _ROWS_TO_SPLIT_ALWAYS
         parts = max(1, min(_cores(config), most, steps * rows * entries // _WORK_TO_SPLIT + 1))
-    return Layout(steps if all(size[0] == steps for size in sizes) else 0, math.ceil(rows / parts), parts)
+    return Layout(steps if all(size[0] == steps for size in sizes) else 0, max(1, math.ceil(rows / parts)), parts)
 
 
 def _capacity(size: Any, usual: int, least: int) -> Any:
@@ -55,8 +58,10 @@ class Fitting:
 
     def __init__(self, layout: Layout, steps: Any, rows: Any) -> None:
         self._parts = layout.parts
-        room_for_steps = _capacity(steps, layout.usual_steps, _FEWEST_PADDED_STEPS)
-        room_for_rows = _capacity((rows + (layout.parts - 1)) // layout.parts, layout.usual_rows, 1) * layout.parts
+        room_for_steps, room_for_rows = steps, rows
+        if layout is not UNCOMPILED:
+            room_for_steps = _capacity(steps, layout.usual_steps, _FEWEST_PADDED_STEPS)
+            room_for_rows = _capacity((rows + (layout.parts - 1)) // layout.parts, layout.usual_rows, 1) * layout.parts
         self._spare = tf.stack([room_for_steps - steps, room_for_rows - rows, 0])[:, None] * [0, 1]
         self._size = tf.stack([steps, rows, -1])
 

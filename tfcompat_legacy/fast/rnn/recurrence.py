@@ -29,11 +29,15 @@ class Recurrence:
     inner: set[Any] = field(default_factory=set)  # the ops between the edges
     entrances: list[tuple[Any, int]] = field(default_factory=list)  # of a loop: the op and port that take each source
     gradients: list[Gradient] = field(default_factory=list)
-    islands: dict[Any, Any] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
         return str(self.outputs[0].op.name)
+
+    @property
+    def draws_in_loop(self) -> bool:
+        """Whether it is a loop with seeded dropout, whose stream depends on being drawn step by step."""
+        return self.is_loop and any(op.get_attr("seed") or op.get_attr("seed2") for op in self.noises[0])
 
     @property
     def sources(self) -> list[Any]:

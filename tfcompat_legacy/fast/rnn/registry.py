@@ -147,7 +147,6 @@ class Registry:
         self.lock = threading.RLock()
         self.recurrences: list[Recurrence] = []
         self.disguises: list[Any] = []  # one for each call of tf.gradients that is under way
-        self.islands = 0
         self._steps: list[CellCall] = []
         self._loops: list[tuple[Any, ...]] = []
 

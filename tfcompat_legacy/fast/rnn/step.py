@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from tfcompat_legacy.fast.log import NotCovered
+from tfcompat_legacy.fast.walking import constant
 from tfcompat_legacy.runtime.modern import tf
 
 _ELEMENTWISE = frozenset({
@@ -107,19 +108,14 @@ def _weight_shape(tensor: Any) -> tuple[int, ...]:
     return () if tensor.shape.ndims is None else tuple(tensor.shape.as_list())
 
 
-def _constant(tensor: Any) -> Any:
-    """Its value, if it is a constant. tf.get_static_value would forbid feeding it."""
-    return tf.make_ndarray(tensor.op.get_attr("value")).tolist() if tensor.op.type == "Const" else None
-
-
 class Reading:
     """The step that one call of a cell built, with the weights and the random ops that it used."""
 
     def __init__(self, x: Any, states: list[Any], output: Any, new_states: list[Any], last_earlier_id: int) -> None:
         if not all(isinstance(item, tf.Tensor) for item in (x, output, *states, *new_states)):
             raise NotCovered("its input, output or state is not a plain tensor")
-        if x.dtype not in (tf.float32, tf.float64):
-            raise NotCovered(f"its input is {x.dtype.name}")
+        if x.dtype != tf.float32:
+            raise NotCovered(f"its input is {x.dtype.name}, not float32")
         self.weights: list[Any] = []
         self.noises: list[Any] = []
         self._dtype, self._last_earlier_id = x.dtype, last_earlier_id
@@ -198,9 +194,9 @@ def _keeps_rows_apart(op: Any, inputs: Sequence[Ref], batched: list[bool]) -> bo
         transposes = op.get_attr("transpose_a") or op.get_attr("transpose_b")
         return batched[0] and inputs[1].kind == "weight" and not transposes
     if op.type == "Slice":
-        begin, size = map(_constant, op.inputs[1:])
+        begin, size = map(constant, op.inputs[1:])
         return bool(begin and size and begin[0] == 0 and size[0] == -1)
     if op.type in _AXIS_INPUT:
-        return _constant(op.inputs[_AXIS_INPUT[op.type]]) in (1, -1) and (op.type != "ConcatV2" or all(batched[:-1]))
+        return constant(op.inputs[_AXIS_INPUT[op.type]]) in (1, -1) and (op.type != "ConcatV2" or all(batched[:-1]))
     shared = (tensor.shape for tensor, is_batched in zip(op.inputs, batched, strict=True) if not is_batched)
     return all((shape.ndims or 0) < 2 or shape.as_list()[:-1] == [1] for shape in shared)
