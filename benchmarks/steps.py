@@ -68,23 +68,25 @@ def speed_up(times):
     return min(medians["1.15"], medians["recipe"]) / medians["shim"]
 
 
-def with_spread(seconds):
-    middle = statistics.median(seconds)
-    return f"{1000 * middle:.3g} ±{(max(seconds) - min(seconds)) / 2 / middle:.0%}".replace("e+03", "e3")
+def with_spread(values, scale=1):
+    """The median, and half the range."""
+    middle = statistics.median(values)
+    return f"{float(f'{scale * middle:.3g}'):g} ±{(max(values) - min(values)) / 2 / middle:.0%}"
 
 
 def row(name, values):
     set_up, warm = ({peer: statistics.median(values[key][peer]) for peer in PEERS} for key in ("set_up", "warm"))
     memory = {peer: max(peaks) for peer, peaks in values["memory"].items()} if "memory" in values else None
     losses = [values["loss"][peer][0] for peer in PEERS]
+    tolerance = 1e-2 if "dropout" in name else 1e-3  # TensorFlow draws a loop's masks in no fixed order
     cells = [
         name,
-        *(with_spread(values["time"][peer]) for peer in PEERS),
+        *(with_spread(values["time"][peer], 1000) for peer in PEERS),
         f"**{speed_up(values['time']):.2f}**",
         " / ".join(f"{set_up[peer]:.2f}" for peer in PEERS),
         " / ".join(f"{warm[peer]:.1f}" for peer in PEERS),
         f"{memory['shim'] / memory['recipe']:.2f}" if memory else "",
-        "yes" if all(math.isclose(loss, losses[0], rel_tol=2e-3) for loss in losses) else f"NO: {losses}",
+        "yes" if all(math.isclose(loss, losses[0], rel_tol=tolerance) for loss in losses) else f"NO: {losses}",
     ]
     return "| " + " | ".join(cells) + " |"
 
@@ -116,7 +118,9 @@ def main():
     parser.add_argument("--chart", type=Path, help="write an SVG chart here")
     options = parser.parse_args()
 
-    print("| Workload | 1.15.5, ms | Recipe, ms | Shim, ms | Speed-up | Set-up, s | With warm-up, s | Memory | Same loss |")
+    print(
+        "| Workload | 1.15.5, ms | Recipe, ms | Shim, ms | Speed-up | Set-up, s | Warmed up, s | Memory | Same loss |"
+    )
     print("|---" * 9 + "|")
     ratios, agree = {}, True
     for name, (group, _) in workloads.WORKLOADS.items():

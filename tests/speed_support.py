@@ -13,9 +13,9 @@ from tfcompat_legacy.fast.rnn import fusion, recording
 
 @contextmanager
 def plain():
-    with mock.patch.object(calls, "cache_of", lambda session: None):
-        with mock.patch.object(recording, "_registry_for", lambda cell: None):
-            yield
+    no_cache = mock.patch.object(calls, "cache_of", lambda session: None)
+    with no_cache, mock.patch.object(recording, "_registry_for", lambda cell: None):
+        yield
 
 
 @contextmanager
@@ -30,9 +30,9 @@ def fusing_at_once():
     def note_plain(subject, reason):
         assert isinstance(reason, NotCovered), f"{subject} fell back: {reason}"
 
-    with mock.patch.multiple(fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0):
-        with mock.patch.multiple(plans, note=note, note_plain=note_plain):
-            yield fused
+    at_once = mock.patch.multiple(fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0)
+    with at_once, mock.patch.multiple(plans, note=note, note_plain=note_plain):
+        yield fused
 
 
 def in_new_session(program):
@@ -71,5 +71,7 @@ def outcome(action):
         return action()
     except Exception as error:
         message = getattr(error, "message", str(error))
-        lines = [line for line in message.partition("Original stack trace")[0].splitlines() if not line.startswith("  ")]
+        lines = [
+            line for line in message.partition("Original stack trace")[0].splitlines() if not line.startswith("  ")
+        ]
         return type(error).__name__, getattr(getattr(error, "op", None), "name", None), "\n".join(lines)

@@ -1,5 +1,7 @@
 """RNNs give the same results with the fast paths on and off."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 import tensorflow as tf
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 from speed_support import assert_same_on_and_off, fusing_at_once, in_new_session, outcome
 
 import tfcompat_legacy
-from tfcompat_legacy.fast.rnn import compiled, layout
+from tfcompat_legacy.fast.rnn import compiled, fusion, layout
 
 STEPS, DEPTH, UNITS = 7, 3, 4
 
@@ -318,13 +320,40 @@ def test_bad_input_gives_the_same_errors(run):
         start = tf.placeholder(tf.float32, [None, UNITS])
         outputs, _ = run(CELLS["gru"], x, lengths, initial_state=start)
         good = {x: data(), lengths: [STEPS] * 5, start: np.ones([5, UNITS])}
-        bad = [{start: np.ones([4, UNITS])}, {lengths: [STEPS] * 4}, {x: data(steps=0)}, {x: data() * np.nan}]
+        bad = [{start: np.ones([4, UNITS])}, {lengths: [2, 3, 2, 3]}, {x: data(steps=0)}, {x: data() * np.nan}]
         bad.append({x: data(0), lengths: [], start: np.ones([0, UNITS])})
         repeated(session, outputs, good)
         errors = [outcome(lambda change=change: session.run(outputs, good | change)) for change in bad]
         return errors[0], [error[:1] for error in errors], session.run(outputs, good)
 
     assert "ConcatOp" in assert_same_on_and_off(program, fused=True)[0][2]
+
+
+def test_checking_numerics_and_a_late_gradient_override():
+    def program(session):
+        inputs, outputs, _, feeds = unrolled()
+        with session.graph.gradient_override_map({"Tanh": "Identity"}):
+            gradients = tf.gradients(loss_of(outputs), tf.trainable_variables())
+        fetches = [gradients, tf.add_check_numerics_ops()]
+        good = repeated(session, fetches, feeds, 2)
+        return good, outcome(lambda: session.run(fetches, feeds | {inputs[3]: np.full([5, DEPTH], np.nan)}))[0]
+
+    assert assert_same_on_and_off(program)[1] == "InvalidArgumentError"
+
+
+def test_an_interactive_session_with_a_timeout_and_colocated_gradients():
+    def program(_):
+        with tf.device("/cpu:0"):
+            x = sequences()
+            loss = loss_of(static(CELLS["lstm"], x), dynamic(CELLS["lstm"], x, scope="other"))
+        with tf.control_dependencies([tf.Variable(0).assign_add(1)]):
+            step = tf.train.AdamOptimizer().minimize(loss, colocate_gradients_with_ops=True, aggregation_method=2)
+        with closing(tf.InteractiveSession()) as session:
+            tf.global_variables_initializer().run()
+            losses = [session.run([loss, step], {x: data()}, tf.RunOptions(timeout_in_ms=10**6)) for _ in range(3)]
+            return losses, session.run(tf.trainable_variables())
+
+    assert_same_on_and_off(program, fused=True)
 
 
 class Louder(tf.nn.rnn_cell.GRUCell):
@@ -394,3 +423,15 @@ def test_a_step_that_runs_twice_compiles_nothing():
     compiled.forward.cache_clear()
     in_new_session(training(dynamic, CELLS["lstm"], rows=(5, 5)))
     assert compiled.forward.cache_info().misses == 0
+
+
+def test_many_short_sessions_stop_compiling(monkeypatch):
+    monkeypatch.setattr(fusion.Fusion, "_open_bets", 0)
+    monkeypatch.setattr(fusion, "SECONDS_BEFORE_FUSING", 1e-4)
+    with tf.Graph().as_default():
+        x = sequences()
+        outputs, _ = dynamic(CELLS["lstm"], x)
+        for _ in range(5):
+            with tf.Session() as session:
+                repeated(session, outputs, {x: data()})
+    assert fusion.Fusion._open_bets == 2

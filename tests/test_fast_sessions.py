@@ -98,14 +98,24 @@ def test_errors():
             session.run([y, five], good)
             session.run(five, {five: 1})
         calls = [(y,), (unset,), ([y, five], {x: [1]}), (None,), ([y, 3], good), ("nothing:0",), (foreign,)]
-        calls += [(y, {foreign: 1}), (y, {x: x}), (y, {"x": [1]}), (y, {x: [1, 2, 3], "x:0": [4, 5, 6]}), (inside, good)]
+        calls += [
+            (y, {foreign: 1}),
+            (y, {x: x}),
+            (y, {"x": [1]}),
+            (y, {x: [1, 2, 3], "x:0": [4, 5, 6]}),
+            (inside, good),
+        ]
         calls += [(y, [1]), (y, {(x, five): [[1]]}), (y, good, 3), (np.ones(2),), ({y}, good)]
         seen = [outcome(lambda call=call: session.run(*call)) for call in calls]
         tf.get_static_value(five)
         x.set_shape([4])
         seen += [outcome(lambda: session.run(five, {five: 1})), outcome(lambda: session.run([y, five], good))]
         session.close()
-        return [empty, outcome(lambda: session.run(five)), *(item[:2] if "Tensor " in str(item) else item for item in seen)]
+        return [
+            empty,
+            outcome(lambda: session.run(five)),
+            *(item[:2] if "Tensor " in str(item) else item for item in seen),
+        ]
 
     assert "closed Session" in assert_same_on_and_off(program)[1][2]
 

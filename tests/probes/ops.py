@@ -126,6 +126,8 @@ gradient(lambda x: tf.div(x, 2.0) + tf.div(1.0, x), 2)
 [tf.nn.moments(T(3, 2), [0]), tf.nn.moments(T(3, 2), [0], None, None, True), gradient(lambda x: tf.nn.moments(x, [0])[1], 3, 2), tf.nn.zero_fraction([0.0, 1.0])]
 [tf.nn.weighted_moments(T(3, 2), [0], T(3, 2) + 2), tf.nn.sufficient_statistics(T(3, 2), [0])[:3], tf.nn.batch_normalization(T(2, 2), 0.1, 2.0, 0.3, 0.5, 0.01)]
 list(tf.nn.fused_batch_norm(T(2, 2, 1, 2), T(2), T(2, seed=1)))
+tf.nn.fused_batch_norm(T(2, 2, 1, 2) / 1000, T(2), T(2) * 0, epsilon=1e-5)[0]
+tf.nn.fused_batch_norm(T(2, 2, 1, 2) / 1000, T(2), T(2) * 0, epsilon=1e-7)[0]
 [tf.nn.lrn(T(1, 1, 1, 4), 1), tf.nn.elu(T(2, seed=1)), tf.nn.softplus(T(2) * 50), tf.nn.softsign(T(2)), tf.nn.crelu(T(1, 2, seed=1)), tf.nn.l2_loss(T(2))]
 [tf.nn.avg_pool(T(1, 3, 3, 1), [1, 2, 2, 1], [1, 2, 2, 1], "SAME"), tf.nn.max_pool(T(1, 3, 3, 1), [1, 2, 2, 1], [1, 2, 2, 1], "SAME"), tf.nn.conv2d(T(1, 4, 4, 1), T(1, 1, 1, 1), [1, 2, 2, 1], "SAME"), tf.nn.conv2d(T(1, 5, 5, 1), T(1, 1, 1, 1), [1, 3, 3, 1], "SAME")]
 [tf.nn.conv2d_transpose(T(1, 2, 2, 1), T(3, 3, 1, 1), [1, 4, 4, 1], [1, 2, 2, 1]), tf.nn.atrous_conv2d(T(1, 4, 4, 1), T(2, 2, 1, 1), 2, "SAME"), tf.nn.conv1d(T(1, 4, 1), T(2, 1, 1), 2, "SAME")]

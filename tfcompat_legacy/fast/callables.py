@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import weakref
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ class Signature(NamedTuple):
     feeds: tuple[str, ...]
     fetches: tuple[str, ...]
     targets: tuple[str, ...]
+    options: bytes = b""  # RunOptions, serialized
 
     def __str__(self) -> str:
         names = self.fetches + self.targets
@@ -51,7 +53,6 @@ class Prepared:
         signature: Signature,
         rewired: Mapping[str, str] | None = None,
         inline: bool = False,
-        run_options: bytes = b"",
     ) -> None:
         def source(name: str) -> str:
             while rewired and name in rewired and name not in signature.feeds:
@@ -68,7 +69,7 @@ class Prepared:
                 self._fed_again.append(signature.feeds.index(source(name)))
             else:
                 options.tensor_connection.add(from_tensor=source(name), to_tensor=name)
-        options.run_options.ParseFromString(run_options)
+        options.run_options.ParseFromString(signature.options)
         if inline:
             options.run_options.inter_op_thread_pool = _CALLING_THREAD
         self.inline = inline
@@ -99,10 +100,8 @@ class Prepared:
     def __del__(self) -> None:
         session = None if self._handle is None else self._session()
         if session is not None and session._session is not None and not session._closed:
-            try:
+            with suppress(tf.errors.CancelledError):  # another thread has just closed the session
                 self._release(session._session, self._handle)
-            except tf.errors.CancelledError:  # another thread has just closed the session
-                pass
 
 
 class Uncopied:
@@ -111,7 +110,7 @@ class Uncopied:
     inline = False
 
     def __init__(self, session: Any, signature: Signature) -> None:
-        feeds, fetches, targets = (list(map(session._graph.as_graph_element, names)) for names in signature)
+        feeds, fetches, targets = (list(map(session._graph.as_graph_element, names)) for names in signature[:3])
         self._feeds, self._fetches = ([tensor._as_tf_output() for tensor in group] for group in (feeds, fetches))
         self._targets = [op._c_op for op in targets]
 

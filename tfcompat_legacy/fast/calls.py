@@ -15,13 +15,14 @@ from tfcompat_legacy.fast.cache import SessionCache, cache_of, forget
 from tfcompat_legacy.fast.callables import Signature, explain
 from tfcompat_legacy.fast.log import note_plain
 from tfcompat_legacy.fast.patching import intercept
-from tfcompat_legacy.fast.plans import run_with_options
+from tfcompat_legacy.fast.plans import run_observed
 from tfcompat_legacy.private import core
 from tfcompat_legacy.private import fast as private
 from tfcompat_legacy.runtime.modern import tf
 from tfcompat_legacy.runtime.wrapping import wraps
 
 _DICTS = (dict, OrderedDict)
+_QUIET_OPTIONS = {"timeout_in_ms", "report_tensor_allocations_upon_oom"}  # those that leave the metadata empty
 
 
 def _flatten(fetches: Any, leaves: list[Any]) -> list[Any]:
@@ -164,8 +165,8 @@ def _execute(session: Any, plan: Any, values: list[Any]) -> list[Any]:
     return results
 
 
-def _is_unset(message: Any, kind: type) -> bool:
-    return message is None or (type(message) is kind and not message.ListFields())
+def _is_unset(message: Any, kind: Any) -> bool:
+    return message is None or (isinstance(message, kind) and not message.ListFields())
 
 
 def _cached_run(plain_run: Callable[..., Any]) -> Callable[..., Any]:
@@ -207,13 +208,14 @@ def _run_parsed(
         and all(map(_is_ordinary, fetches + fed))
         and not any(value.dtype.names for value in feeds.values())  # a tensor handle
     ):
-        signature = _signature(fed, fetches, targets)
+        serialized = private.c_api.TF_GetBuffer(options) if options else b""
+        signature = _signature(fed, fetches, targets)._replace(options=serialized)
         arrays = {tensor.name: value for tensor, value in zip(fed, feeds.values(), strict=True)}
         values = [arrays[name] for name in signature.feeds]
-        serialized = private.c_api.TF_GetBuffer(options) if options else b""
-        if serialized or (run_metadata and cache.reports_costs):
-            note_plain(str(signature), "it has RunOptions")
-            results = session._do_call(run_with_options, session, signature, values, serialized, run_metadata)
+        asked = {field.name for field, _ in tf.RunOptions.FromString(serialized).ListFields()}
+        if asked - _QUIET_OPTIONS or (run_metadata and cache.reports_costs):
+            note_plain(str(signature), "it is traced or debugged")
+            results = session._do_call(run_observed, session, signature, values, run_metadata)
         else:
             plan = cache.plan(signature)
             results = _execute(session, plan, values) if plan else None

@@ -18,6 +18,7 @@ from tfcompat_legacy.runtime.modern import tf
 PREFIX = "tfcompat_legacy_hidden"
 _ATTRIBUTE = "_tfcompat_hidden"
 _lock = threading.RLock()
+_exporting = threading.local()
 _numbers = itertools.count(1)
 Built = TypeVar("Built")
 
@@ -62,21 +63,31 @@ def _delete(messages: Any, is_hidden: Callable[[Any], bool]) -> None:
 
 
 def _export(
-    export: Callable[..., Any], graph: Any, from_version: Any = None, add_shapes: bool = False, **options: Any
+    export: Callable[..., Any], graph: Any, from_version: Any = None, add_shapes: bool = False, **how: Any
 ) -> Any:
-    """Graph._as_graph_def, under every way to save a graph."""
-    added = getattr(graph, _ATTRIBUTE, None)
-    if added is None:
-        return export(graph, from_version, add_shapes, **options)
-    exported, version = export(graph, from_version, False, **options)
-    _delete(exported.node, lambda node: node.name.startswith(PREFIX))
-    _delete(exported.library.function, lambda function: function.signature.name in added.functions)
-    if not exported.library.function:
-        exported.ClearField("library")
-    for node in exported.node if add_shapes else ():
-        if outputs := graph.get_operation_by_name(node.name).outputs:
-            node.attr["_output_shapes"].list.shape.extend(output.shape.as_proto() for output in outputs)
-    return exported, version
+    """Graph._as_graph_def, under every way to save a graph. It is steered to read the graph through `_visible`."""
+    if not hasattr(graph, _ATTRIBUTE):
+        return export(graph, from_version, add_shapes, **how)
+    _exporting.functions = getattr(graph, _ATTRIBUTE).functions
+    try:
+        return export(graph, from_version, add_shapes, use_pybind11_proto=True)
+    finally:
+        del _exporting.functions
+
+
+def _visible(read: Callable[[Any], Any], c_graph: Any) -> Any:
+    """TF_GraphToGraphDefPybind."""
+    if not hasattr(_exporting, "functions"):
+        return read(c_graph)
+    with private.c_api_util.tf_buffer() as serialized:
+        private.c_api.TF_GraphToGraphDef(c_graph, serialized)
+        nodes = tf.GraphDef.FromString(private.c_api.TF_GetBuffer(serialized))
+    had_functions = bool(nodes.library.function)
+    _delete(nodes.node, lambda node: node.name.startswith(PREFIX))
+    _delete(nodes.library.function, lambda function: function.signature.name in _exporting.functions)
+    if had_functions and not nodes.library.function:
+        nodes.versions.ClearField("min_consumer")  # functions raised it
+    return nodes
 
 
 def _newly_imported(list_new: Callable[[Any], list[Any]], graph: Any) -> list[Any]:
@@ -88,4 +99,5 @@ def _newly_imported(list_new: Callable[[Any], list[Any]], graph: Any) -> list[An
 
 def install() -> None:
     intercept(tf.Graph, "_as_graph_def", _export)
+    intercept(private.c_api, "TF_GraphToGraphDefPybind", _visible)
     intercept(tf.Graph, "new_operations", _newly_imported)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 import time
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from tfcompat_legacy.fast import hidden, substitutes, threads
@@ -20,6 +20,7 @@ from tfcompat_legacy.runtime.modern import tf
 Runner = Callable[[Any, Sequence[Any]], list[Any]]
 
 CALLS_BEFORE_TUNING = 8
+CALLS_TO_JUDGE = 20  # after tuning
 _OPS_PER_CALL = 25  # preparing a step again takes longer for a large graph, so that waits for more calls
 _SLOW_SECONDS = 0.002  # a step that was taken for small, and takes this long, is raced against the pool
 _PATIENCE = 4  # once it has run this many times as long as preparing the rival takes
@@ -35,14 +36,10 @@ def _size(values: Sequence[Any]) -> int:
     return size
 
 
-def run_with_options(
-    session: Any, signature: Signature, values: list[Any], options: bytes, run_metadata: Any
-) -> list[Any] | None:
-    """Run a step that has RunOptions if it needs rewiring. Otherwise return None, and leave it to TensorFlow."""
+def run_observed(session: Any, signature: Signature, values: list[Any], run_metadata: Any) -> list[Any] | None:
+    """Run a step that is traced or debugged, if it needs rewiring. Otherwise leave it to TensorFlow: return None."""
     rewired = corrections(session._graph, signature)
-    if not rewired:
-        return None
-    return Prepared(session, signature, rewired, run_options=options)(session, values, run_metadata)
+    return Prepared(session, signature, rewired)(session, values, run_metadata) if rewired else None
 
 
 class Plan:
@@ -77,7 +74,8 @@ class Plan:
                 inline = self._may_run_inline(session, ops, values)
                 rewired = self._rewired | self._fusion.from_the_start()
                 self._plain: Executor
-                if rewired or Estimate(graph, self._signature, values).fetched_elements < _LARGE_RESULT:
+                is_large = Estimate(graph, self._signature, values).fetched_elements >= _LARGE_RESULT
+                if rewired or self._signature.options or not is_large:
                     self._plain = Prepared(session, self._fusion.watching, rewired, inline)
                 else:
                     self._plain = Uncopied(session, self._fusion.watching)
@@ -89,6 +87,8 @@ class Plan:
 
     def _is_small(self, session: Any, ops: Collection[Any], values: Sequence[Any], other_seconds: float = 0) -> bool:
         try:
+            if self._signature.options:
+                raise NotCovered("it has RunOptions")
             threads.check_small(session, ops, Estimate(session._graph, self._signature, values), other_seconds)
         except NotCovered as reason:
             note(f"{self._signature} runs on the thread pool: {reason}")
@@ -163,7 +163,7 @@ class Plan:
         return self._watched(tuned, rewired, is_fusing)
 
     def _watched(self, tuned: Executor, rewired: Mapping[str, str], compiles: bool) -> Runner:
-        """Runs `tuned` while making sure that it is as small as it was taken to be."""
+        """Runs `tuned` until it is clear that tuning paid, and that the step is as small as it was taken to be."""
         seconds: list[float] = []
 
         def run_and_time(session: Any, values: Sequence[Any]) -> list[Any]:
@@ -171,11 +171,16 @@ class Plan:
             with compiled.options() if compiles and not seconds else nullcontext():
                 results = tuned(session, values)
             seconds.append(time.perf_counter() - start)
+            if len(seconds) == CALLS_TO_JUDGE and compiles:
+                self._fusion.has_paid()
+            if len(seconds) < CALLS_TO_JUDGE:
+                return results
             if not tuned.inline or seconds[-1] < _SLOW_SECONDS:
                 self._stage = tuned
-            elif len(seconds) > CALLS_BEFORE_TUNING and sum(seconds) > _PATIENCE * self._seconds_to_prepare:
-                self._stage = tuned  # stays so if the rival cannot be prepared
-                self._stage = self._racing(threads.Race(tuned, Prepared(session, self._signature, rewired)))
+            elif sum(seconds[1:]) > _PATIENCE * self._seconds_to_prepare:
+                self._stage = tuned  # and stays so, if the rival cannot be prepared
+                with suppress(tf.errors.OpError):
+                    self._stage = self._racing(threads.Race(tuned, Prepared(session, self._signature, rewired)))
             return results
 
         return run_and_time

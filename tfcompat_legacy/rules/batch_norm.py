@@ -9,12 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from tfcompat_legacy.private import core
 from tfcompat_legacy.runtime import firing, target
 from tfcompat_legacy.runtime.modern import LazyModule, tf
 from tfcompat_legacy.runtime.table import adapts, if_given, locate, patches
 
 scopes = LazyModule("tfcompat_legacy.contrib._tf_slim.scopes")
 _LAYER = "tf.layers.BatchNormalization"
+_LEAST_EPSILON = 1.001e-5
 _FUNCTION = "tf.layers.batch_normalization"
 
 
@@ -39,6 +41,13 @@ def fuse_only_images(build: Callable[..., None], layer: Any, input_shape: Any) -
             firing.note("batch-norm-fusable")
         layer.fused = False
     build(layer, input_shape)
+
+
+@patches("batch-norm-epsilon", f"{core.LOCATOR}gen_nn_ops.fused_batch_norm_v3", versions="1.4-", everyone=True,
+         when=lambda *args, epsilon=1, **kwargs: epsilon < _LEAST_EPSILON, modern="epsilon=1.001e-5")  # fmt: skip
+def raise_epsilon(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    """The fused kernel's `epsilon` is at least 1.001e-5."""
+    return normalize(*args, **kwargs | {"epsilon": _LEAST_EPSILON})
 
 
 @patches("batch-norm-beta-first", f"{_LAYER}.build", versions="-1.3", everyone=True, modern="", seen=_FUNCTION,

@@ -20,6 +20,9 @@ from tfcompat_legacy.fast.walking import fed_tensors, needed_ops, results_of
 # A step is fused once it has run this often, and for this long by the estimate below.
 CALLS_BEFORE_FUSING = 2
 SECONDS_BEFORE_FUSING = 0.01
+# That is a bet that it will go on. A program of many short steps loses it, so past a few open bets the wait grows,
+# up to about the time that compiling takes.
+_FREE_BETS, _WAIT_GROWTH, _LONGEST_WAIT = 2, 4, 40
 _SECONDS_PER_OP, _COST_OF_GRADIENT = 1e-6, 3
 _HARMLESS_STATE = re.compile(r"Variable$|VariableV2|VarHandle|ReadVariable|Random|TensorArray|Assert")
 
@@ -36,20 +39,20 @@ def corrections(graph: Any, signature: Signature) -> dict[str, str]:
     registry = registry_of(graph)
     if registry is None:
         return {}
-    fed, rewired = fed_tensors(graph, signature), {}
+    fed = fed_tensors(graph, signature)
+    rewired: dict[str, str] = {}
     with registry.lock:
         for recurrence in registry.recurrences:
             if not recurrence.is_loop and any(tensor.op in recurrence.inner for tensor in fed.values()):
                 needed = needed_ops(graph, signature)
                 for gradient in recurrence.gradients:
                     if gradient.outlet in needed:
-                        pairs = zip(gradient.outlet.outputs, _unrolled(graph, gradient), strict=True)
-                        rewired |= {rolled.name: unrolled.name for rolled, unrolled in pairs}
+                        pairs = zip(gradient.results, _unrolled(graph, gradient), strict=True)
+                        rewired |= {rolled.name: unrolled.name for (_, rolled), unrolled in pairs}
     return rewired
 
 
 def _unrolled(graph: Any, gradient: Gradient) -> list[Any]:
-    assert gradient.unrolled is not None
     was_finalized = graph.finalized
     graph._unsafe_unfinalize()
     try:
@@ -91,6 +94,8 @@ def _broadcasts_state(recurrence: Recurrence, rows: int | None) -> bool:
 class Fusion:
     """Watches the sizes that a step's RNNs run with, by having the plain step fetch their inputs as well."""
 
+    _open_bets = 0
+
     def __init__(self, graph: Any, signature: Signature) -> None:
         self._graph, self._signature = graph, signature
         registry = registry_of(graph)
@@ -106,7 +111,11 @@ class Fusion:
 
     @property
     def is_due(self) -> bool:
-        return self.is_waiting and self._calls >= CALLS_BEFORE_FUSING and self._seconds >= SECONDS_BEFORE_FUSING
+        wait = SECONDS_BEFORE_FUSING * min(_LONGEST_WAIT, _WAIT_GROWTH ** max(0, Fusion._open_bets - _FREE_BETS + 1))
+        return self.is_waiting and self._calls >= CALLS_BEFORE_FUSING and self._seconds >= wait
+
+    def has_paid(self) -> None:
+        Fusion._open_bets -= 1
 
     def observe(self, values: Sequence[Any], results: list[Any]) -> list[Any]:
         """Take note of a call of `watching`. Returns the results that the program asked for."""
@@ -144,6 +153,7 @@ class Fusion:
             rewired |= self._rewiring(recurrence, use, chosen)
             multiplications = steps * rows * layout.matrix_entries(recurrence.step)
             seconds += math.inf if chosen.parts > 1 else multiplications * SECONDS_PER_MULTIPLICATION
+        Fusion._open_bets += 1
         return rewired, seconds
 
     def _rewiring(self, recurrence: Recurrence, use: Use, chosen: layout.Layout) -> dict[str, str]:

@@ -18,6 +18,7 @@ from tfcompat_legacy.fast.rnn.survey import Survey, Use
 from tfcompat_legacy.private import core
 from tfcompat_legacy.private import fast as private
 from tfcompat_legacy.runtime.modern import tf
+from tfcompat_legacy.runtime.table import locate
 
 Finish = Callable[[], Gradient | None]
 
@@ -61,7 +62,9 @@ def _watch_loop(loop: Recurrence, disguise: _Disguise) -> Finish:
         plain = core.ops.get_gradient_function(result.op)
 
         def gradient(op: Any, to_result: Any) -> Any:
-            arriving[id(result)] = to_result = tf.convert_to_tensor(to_result) if result is loop.outputs[0] else to_result
+            arriving[id(result)] = to_result = (
+                tf.convert_to_tensor(to_result) if result is loop.outputs[0] else to_result
+            )
             return plain(op, to_result)
 
         disguise.add(result.op, gradient)
@@ -167,5 +170,23 @@ def _differentiate(plain: Callable[..., Any], ys: Any, xs: Any, *args: Any, **kw
     return found
 
 
+def _check_numerics(check: Callable[[], Any]) -> Any:
+    """tf.add_check_numerics_ops, which refuses a graph with a loop. A gradient's loop is checked at its results."""
+    graph = tf.get_default_graph()
+    registry = registry_of(graph)
+    if registry is None:
+        return check()
+    rolled = [own.op_ids for one in registry.recurrences for own in one.gradients if own.outlet]
+    ops = graph.get_operations()
+    graph.get_operations = lambda: [
+        op for op in ops if op._control_flow_context is None or not any(op._id in ids for ids in rolled)
+    ]
+    try:
+        return check()
+    finally:
+        del graph.get_operations
+
+
 def install() -> None:
+    intercept(locate("tf"), "add_check_numerics_ops", _check_numerics)
     intercept(private.gradients_util, "_GradientsHelper", _differentiate)

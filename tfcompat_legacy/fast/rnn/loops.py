@@ -124,7 +124,9 @@ class Backward(NamedTuple):
     factors: dict[int, list[Any]]  # by product: its operand over time, and its gradient over time
 
 
-def backward(step: Step, batch: Batch, history: History, to_outputs: Any, to_last: list[Any], wanted: Wanted) -> Backward:
+def backward(
+    step: Step, batch: Batch, history: History, to_outputs: Any, to_last: list[Any], wanted: Wanted
+) -> Backward:
     products = [number for number, weight in enumerate(step.matrices) if weight in wanted.weights]
     others = sorted(wanted.weights - set(step.matrices))
     widths = [step.input_width] * wanted.inputs

@@ -64,7 +64,7 @@ class Gradient:
     op_ids: range = range(0)
     # Where the graph holds this pass as a loop: the op that hands its results on, and a way to get them unrolled.
     outlet: Any = None
-    unrolled: Callable[[], list[Any]] | None = None
+    unrolled: Callable[[], list[Any]] = list
 
     @property
     def needs(self) -> list[Any]:

@@ -68,7 +68,7 @@ def _read_loop(
         reading.step, True, [inputs], [outputs], [states], [reading.noises], initial, reading.weights, lengths
     )
     loop.inner = _ops_between([outputs, *states], loop.needs, last_earlier_id)
-    if any(other._id <= last_earlier_id and op.type == "Enter" for op in loop.inner for other in op.control_inputs):
+    if any(other._id <= last_earlier_id for op in loop.inner for other in op.control_inputs):
         raise NotCovered("it is under control dependencies")
     (scatter,) = (op for op in loop.inner if op.type == "TensorArrayScatterV3")
     constants = {id(op.inputs[0]): op for op in loop.inner if op.type == "Enter" and op.get_attr("is_constant")}

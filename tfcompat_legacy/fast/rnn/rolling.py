@@ -52,8 +52,10 @@ def total(gradients: dict[int, Any], numbers: list[int]) -> Any:
 def _step_by_step(recurrence: Recurrence, arriving: list[tuple[int, Any, Any]], sources: list[Any]) -> list[Any]:
     """TensorFlow's own gradient, through the RNN's ops."""
     _, results, gradients = zip(*arriving, strict=True)
-    inside = next(iter(recurrence.outputs))  # asking for a tensor inside the RNN keeps it from being rolled
-    found = tf.gradients(list(results), [*sources, inside], list(gradients), stop_gradients=sources)
+    inside = recurrence.outputs[0]  # asking for a tensor inside the RNN keeps it from being rolled
+    found = tf.gradients(
+        list(results), [*sources, inside], list(gradients), gate_gradients=True, stop_gradients=sources
+    )
     return list(found[:-1])
 
 
@@ -69,7 +71,9 @@ def _as_loop(recurrence: Recurrence, to_outputs: list[Any], to_states: list[Any]
     if lengths is not None:
         batch = batch._replace(steps=tf.clip_by_value(tf.reduce_max(lengths), 0, steps))
     # An initial state may be one row for the whole batch.
-    initial = [state + tf.zeros_like(last) for state, last in zip(recurrence.initial, recurrence.states[0], strict=True)]
+    initial = [
+        state + tf.zeros_like(last) for state, last in zip(recurrence.initial, recurrence.states[0], strict=True)
+    ]
     _, _, history = loops.forward(step, batch, initial, keep_history=True)
     arriving = dense_gradients(to_outputs, to_states, recurrence.outputs, recurrence.states[-1])
     run = loops.backward(step, batch, history, *arriving, wanted)
@@ -106,7 +110,9 @@ def gradient_of(whole: Recurrence, arriving: list[tuple[int, Any, Any]]) -> tupl
         sources = distinct(recurrence.sources)
         return None, dict(zip(map(id, sources), _step_by_step(recurrence, arriving, sources), strict=True))
 
-    found = _as_loop(recurrence, to_outputs, to_states)
+    # An override that is in force now was not when the step was built.
+    with tf.get_default_graph().gradient_override_map({node.type: node.type for node in recurrence.step.nodes}):
+        found = _as_loop(recurrence, to_outputs, to_states)
     numbers: dict[int, list[int]] = {}
     for number, source in enumerate(recurrence.sources):
         if number in found:
