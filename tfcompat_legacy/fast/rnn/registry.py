@@ -100,12 +100,14 @@ class _Chain:
         ):
             return False
 
-        def is_known(tensor: Any) -> bool:
-            return tensor.op._id <= self.last_earlier_id or tensor.op in self.checked or tensor.op in own.inner
+        def stop_if_known(tensor: Any) -> tuple[()] | None:
+            if tensor.op in own.inner:
+                met.append(tensor)
+            return () if met or tensor.op._id <= self.last_earlier_id or tensor.op in self.checked else None
 
         met: list[Any] = []
-        behind = ancestors([call.input], lambda tensor: met.append(tensor.op) or () if is_known(tensor) else None)
-        if not own.inner.isdisjoint([*met, *behind]):
+        behind = ancestors([call.input], stop_if_known)
+        if met or not own.inner.isdisjoint(behind):
             note_plain(f"The RNN at {own.name}", "its inputs are made from its own earlier results")
             return False
         self.checked |= behind
