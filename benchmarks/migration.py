@@ -15,14 +15,18 @@ import tempfile
 import time
 from pathlib import Path
 
+import pasta
+
 COPIES = 10
 
 
-def is_utf_8(file: Path) -> bool:
-    """tf_upgrade_v2 stops at any other file."""
+def suits_upgrader(file: Path) -> bool:
+    """tf_upgrade_v2 gives up the whole tree at a file that is not UTF-8, or that its parser cannot annotate."""
     try:
-        file.read_text("utf-8")
-    except (UnicodeDecodeError, OSError):
+        pasta.parse(file.read_text("utf-8"))
+    except SyntaxError:  # it reports these, and goes on
+        return True
+    except Exception:
         return False
     return True
 
@@ -31,7 +35,9 @@ def gather(folder: Path, tree: Path, wanted: int) -> tuple[int, int]:
     """Copy projects' scripts to `tree`. Returns the numbers of files and lines."""
     files = lines = 0
     for project in sorted(folder.iterdir()):
-        for file in sorted(filter(is_utf_8, project.rglob("*.py"))) if lines < wanted else ():
+        if lines >= wanted:
+            break
+        for file in filter(suits_upgrader, sorted(project.rglob("*.py"))):
             copy = tree / file.relative_to(folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
