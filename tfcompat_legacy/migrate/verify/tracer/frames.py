@@ -28,13 +28,17 @@ def module_of(frame):
     return str(frame.f_globals.get("__name__"))
 
 
+def is_installed(file):
+    # type: (str) -> bool
+    return "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)
+
+
 def is_program(frame):
     # type: (FrameType) -> bool
     package, file = module_of(frame).partition(".")[0], frame.f_code.co_filename
     if package in _LIBRARIES or package == _TRACER or file.startswith("<") or "__autograph_" in file:
         return False
-    is_installed = "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD_LIBRARY)
-    return package in own_packages or not is_installed
+    return package in own_packages or not is_installed(file)
 
 
 def callers():

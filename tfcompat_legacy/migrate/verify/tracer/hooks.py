@@ -10,6 +10,8 @@ from . import TYPE_CHECKING
 if TYPE_CHECKING:
     from typing import Any, Callable
 
+BUILTINS = sys.modules["__builtin__" if bytes is str else "builtins"]
+
 
 def wrap(owner, name, around):
     # type: (Any, str, Callable[..., Any]) -> None

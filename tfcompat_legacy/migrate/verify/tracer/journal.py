@@ -182,7 +182,7 @@ class Journal(object):
             (os, "link symlink", self._before_copy),
             (shutil, "rmtree", self.before_remove),
         ]  # type: list[tuple[Any, str, Callable[..., None]]]
-        builtins = sys.modules["__builtin__" if bytes is str else "builtins"]
+        builtins = hooks.BUILTINS
         if hasattr(sys, "addaudithook"):  # this sees every way to open a file
             sys.addaudithook(self._audit)
         else:

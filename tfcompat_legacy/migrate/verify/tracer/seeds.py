@@ -5,6 +5,7 @@ from __future__ import absolute_import
 import functools
 import itertools
 import random
+import sys
 from collections import Counter
 
 import numpy as np
@@ -20,6 +21,7 @@ _SEEDED_MODULES = ("random_ops", "candidate_sampling_ops", "image_ops", "image_o
 _PIPELINE_MODULES = ("data_flow_ops", ".data.")
 # Keras draws a seed for each op, in ways that changed. Those draws must not move an unseeded stream on.
 _drawn_by_keras = set()  # type: set[int]
+_is_unseeded = {}  # type: dict[Any, bool]
 
 
 def _is_keras_inside(module):
@@ -80,31 +82,46 @@ def _is_open(args, kwargs):
 def _pin_global_generator(module):
     # type: (Any) -> None
     """Seed NumPy's or Python's global generator, until the program gives it a seed of its own."""
-    spare, seeds, state = random.Random(SEED), itertools.count(SEED), {"is_open": True}
+    spare, seeds = random.Random(SEED), itertools.count(SEED)
 
     def seed(original, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
-        state["is_open"] = _is_open(args, kwargs)
+        _is_unseeded[module] = _is_open(args, kwargs)
         if module is random:
-            _draw_as_python2(vars(random)["_inst"], state["is_open"])
-        return original(next(seeds)) if state["is_open"] else original(*args, **kwargs)
+            _draw_as_python2(vars(random)["_inst"], _is_unseeded[module])
+        return original(next(seeds)) if _is_unseeded[module] else original(*args, **kwargs)
 
     def randint(original, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
         if not _is_keras_inside(_caller()[0]):
             return original(*args, **kwargs)
-        op_seed = spare.getrandbits(30) if state["is_open"] else original(*args, **kwargs)
+        op_seed = spare.getrandbits(30) if _is_unseeded[module] else original(*args, **kwargs)
         _drawn_by_keras.add(op_seed)
         return op_seed
 
     def shuffle(original, *args, **kwargs):
         # type: (Callable[..., Any], *Any, **Any) -> Any
-        if not (state["is_open"] and "keras." in _caller()[0]):  # its releases shuffle at different times
+        if not (_is_unseeded[module] and "keras." in _caller()[0]):  # its releases shuffle at different times
             original(*args, **kwargs)
 
     for around in seed, randint, shuffle:
         hooks.wrap(module, around.__name__, around)
     module.seed()
+
+
+def _import_without_drawing(original, name, *args, **kwargs):
+    # type: (Callable[..., Any], str, *Any, **Any) -> Any
+    """Some releases of a library draw numbers as they load, modern TensorFlow among them."""
+    package = name.partition(".")[0]
+    if package in sys.modules:
+        return original(name, *args, **kwargs)
+    states = [(random, random.setstate, random.getstate()), (np.random, np.random.set_state, np.random.get_state())]
+    result = original(name, *args, **kwargs)
+    if frames.is_installed(getattr(sys.modules.get(package), "__file__", None) or ""):
+        for module, restore, state in states:
+            if _is_unseeded[module]:
+                restore(state)
+    return result
 
 
 def _draw_as_python2(generator, enable):
@@ -142,6 +159,7 @@ def pin(watcher):
     _pin_global_generator(np.random)
     _pin_global_generator(random)
     _pin_new_generators()
+    hooks.wrap(hooks.BUILTINS, "__import__", _import_without_drawing)
     watcher.wrap("get_seed", OpSeeds().get_seed)
     watcher.wrap("shuffle", _keep_order)
     watcher.wrap("while_loop", _one_iteration_at_a_time)
