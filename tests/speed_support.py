@@ -30,7 +30,9 @@ def fusing_at_once():
     def note_plain(subject, reason):
         assert isinstance(reason, NotCovered), f"{subject} fell back: {reason}"
 
-    at_once = mock.patch.multiple(fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0)
+    at_once = mock.patch.multiple(
+        fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0, _SECONDS_TO_PREPARE=0, _SECONDS_TO_COMPILE_OP=0
+    )
     with at_once, mock.patch.multiple(plans, note=note, note_plain=note_plain):
         yield fused
 

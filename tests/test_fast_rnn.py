@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from speed_support import assert_same_on_and_off, fusing_at_once, in_new_session, outcome
 
 import tfcompat_legacy
+from tfcompat_legacy.fast import plans
 from tfcompat_legacy.fast.rnn import compiled, fusion, layout
 
 STEPS, DEPTH, UNITS = 7, 3, 4
@@ -426,12 +427,14 @@ def test_a_step_that_runs_twice_compiles_nothing():
 
 
 def test_many_short_sessions_stop_compiling(monkeypatch):
-    monkeypatch.setattr(fusion.Fusion, "_open_bets", 0)
-    monkeypatch.setattr(fusion, "SECONDS_BEFORE_FUSING", 1e-4)
+    monkeypatch.setattr(fusion.Fusion, "credit", 0.65)  # for two
+    monkeypatch.setattr(fusion, "SECONDS_BEFORE_FUSING", 0)
+    notes = []
+    monkeypatch.setattr(plans, "note", notes.append)
     with tf.Graph().as_default():
         x = sequences()
         outputs, _ = dynamic(CELLS["lstm"], x)
         for _ in range(5):
             with tf.Session() as session:
                 repeated(session, outputs, {x: data()})
-    assert fusion.Fusion._open_bets == 2
+    assert sum(note.endswith("compiled") for note in notes) == 2

@@ -6,6 +6,7 @@ import threading
 import tracemalloc
 import weakref
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from hypothesis import strategies as st
 from speed_support import assert_same_on_and_off, outcome
 from support import python, write
 
-from tfcompat_legacy.fast import cache, plans, threads
+from tfcompat_legacy.fast import cache, plans, probation, threads
 from tfcompat_legacy.private import fast as private
 
 HOT = plans.CALLS_BEFORE_TUNING + 3
@@ -266,7 +267,21 @@ def test_a_misjudged_step_is_raced_against_the_pool(session, log, monkeypatch):
     step = count.assign_add(1)
     session.run(count.initializer)
     assert [session.run(step) for _ in range(50)] == list(range(1, 51))
-    assert "is faster on" in log()
+    assert "slower than expected" in log()
+
+
+@pytest.mark.parametrize(("tuned", "rival", "winner"), [(1, 0, "tuned"), (3, 2.9, "tuned"), (3, 1, "rival")])
+def test_a_rival_must_be_clearly_faster(tuned, rival, winner, monkeypatch):
+    clock = [0]
+    monkeypatch.setattr(probation, "time", SimpleNamespace(perf_counter=lambda: clock[0]))
+
+    def taking(seconds, name):
+        return lambda session, values: clock.insert(0, clock[0] + seconds) or name
+
+    trial = probation.Probation("", taking(tuned, "tuned"), 2, lambda _: taking(rival, "rival"), 50)
+    for _ in range(40):
+        last = (trial.winner or trial)(None, [])
+    assert trial.winner and last == winner
 
 
 def test_with_a_gpu_the_threading_is_tensorflows(session, log, monkeypatch):

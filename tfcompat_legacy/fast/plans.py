@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
+import math
 import threading
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from tfcompat_legacy.fast import hidden, substitutes, threads
 from tfcompat_legacy.fast.callables import Executor, Prepared, Signature, Uncopied
 from tfcompat_legacy.fast.estimates import Estimate
 from tfcompat_legacy.fast.log import NotCovered, note, note_plain
+from tfcompat_legacy.fast.probation import Probation, Runner, timed
 from tfcompat_legacy.fast.rnn import compiled
 from tfcompat_legacy.fast.rnn.fusion import Fusion, corrections
 from tfcompat_legacy.fast.walking import needed_ops
 from tfcompat_legacy.runtime.modern import tf
 
-Runner = Callable[[Any, Sequence[Any]], list[Any]]
-
 CALLS_BEFORE_TUNING = 8
-CALLS_TO_JUDGE = 20  # after tuning
 _OPS_PER_CALL = 25  # preparing a step again takes longer for a large graph, so that waits for more calls
 _SLOW_SECONDS = 0.002  # a step that was taken for small, and takes this long, is raced against the pool
 _PATIENCE = 4  # once it has run this many times as long as preparing the rival takes
@@ -82,6 +80,7 @@ class Plan:
                 self._seconds_to_prepare = time.perf_counter() - start
                 self._calls_left = max(CALLS_BEFORE_TUNING, len(ops) // _OPS_PER_CALL)
                 self._largest = _size(values)
+                self._plain_seconds: list[float] = []
                 self._stage = self._warm_up
         return self._stage(session, values)
 
@@ -112,7 +111,7 @@ class Plan:
                     self.is_tuned = True
             return self._stage(session, values)
         self._calls_left -= 1
-        results = self._run_plainly(session, values)
+        results = timed(self._run_plainly, self._plain_seconds, session, values)
         self._largest = max(self._largest, _size(values))
         return results
 
@@ -122,8 +121,9 @@ class Plan:
             ops = needed_ops(session._graph, self._signature)
             if staged := self._staged(session, ops, values):
                 return staged
-            self._size_limit = _OUTSIZE * self._largest
-            return self._prepare_again(session, ops, values)
+            if self._fusion.is_waiting:
+                return self._fused(session, values)
+            return self._on_one_thread(session, ops, values) if self._plain.inline else self._plain
         except (NotCovered, tf.errors.OpError) as reason:  # such as ops that the graph has gained and cannot place
             note_plain(str(self._signature), reason)
             self._fusion.is_waiting = False
@@ -147,53 +147,47 @@ class Plan:
 
         return run_in_two
 
-    def _prepare_again(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Runner:
-        rewired, seconds, is_fusing = self._rewired, 0.0, self._fusion.is_waiting
-        if is_fusing:
-            fused, seconds = self._fusion.build(session._config)
-            rewired, ops = rewired | fused, self._fusion.other_ops
-        elif not self._plain.inline:
-            return self._plain
+    def _fused(self, session: Any, values: Sequence[Any]) -> Runner:
+        rewired, seconds = self._fusion.build(session._config)
+        tuned = self._prepare(session, self._fusion.other_ops, values, self._rewired | rewired, seconds)
+        note(f"{self._signature} runs its RNNs compiled")
+        name = f"Compiling the RNNs in {self._signature}"
+        probation = Probation(name, tuned, min(self._plain_seconds), lambda _: self._run_plainly, 0)
+
+        def run_and_earn(session: Any, values: Sequence[Any]) -> list[Any]:
+            with compiled.options():
+                results = (probation.winner or probation)(session, values)
+            if probation.winner == self._run_plainly or not self._fusion.earn():
+                self._stage = probation.winner or self._stage
+            return results
+
+        return run_and_earn
+
+    def _on_one_thread(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Runner:
+        def in_pool(session: Any) -> Runner:
+            return Prepared(session, self._signature, self._rewired)
+
+        tuned = self._prepare(session, ops, values, self._rewired, 0)
+        name, patience = f"Running {self._signature} on one thread", _PATIENCE * self._seconds_to_prepare
+        probation = Probation(name, tuned, _SLOW_SECONDS if tuned.inline else math.inf, in_pool, patience)
+
+        def run_on_probation(session: Any, values: Sequence[Any]) -> list[Any]:
+            results = probation(session, values)
+            self._stage = probation.winner or self._stage
+            return results
+
+        return run_on_probation
+
+    def _prepare(
+        self, session: Any, ops: Collection[Any], values: Sequence[Any], rewired: dict[str, str], seconds: float
+    ) -> Executor:
+        """The step for feeds like these. `seconds` is the work of what is rewired."""
+        self._size_limit = _OUTSIZE * self._largest
         if inline := self._may_run_inline(session, ops, values, seconds):
             rewired = rewired | substitutes.for_transpositions(session._graph, ops, self._signature)
-        is_new = rewired != self._rewired or not inline
-        tuned = Prepared(session, self._signature, rewired, inline) if is_new else self._plain
-        if is_fusing:
-            note(f"{self._signature} runs its RNNs compiled")
-        return self._watched(tuned, rewired, is_fusing)
-
-    def _watched(self, tuned: Executor, rewired: Mapping[str, str], compiles: bool) -> Runner:
-        """Runs `tuned` until it is clear that tuning paid, and that the step is as small as it was taken to be."""
-        seconds: list[float] = []
-
-        def run_and_time(session: Any, values: Sequence[Any]) -> list[Any]:
-            start = time.perf_counter()
-            with compiled.options() if compiles and not seconds else nullcontext():
-                results = tuned(session, values)
-            seconds.append(time.perf_counter() - start)
-            if len(seconds) == CALLS_TO_JUDGE and compiles:
-                self._fusion.has_paid()
-            if len(seconds) < CALLS_TO_JUDGE:
-                return results
-            if not tuned.inline or seconds[-1] < _SLOW_SECONDS:
-                self._stage = tuned
-            elif sum(seconds[1:]) > _PATIENCE * self._seconds_to_prepare:
-                self._stage = tuned  # and stays so, if the rival cannot be prepared
-                with suppress(tf.errors.OpError):
-                    self._stage = self._racing(threads.Race(tuned, Prepared(session, self._signature, rewired)))
-            return results
-
-        return run_and_time
-
-    def _racing(self, race: threads.Race) -> Runner:
-        def run_race(session: Any, values: Sequence[Any]) -> list[Any]:
-            results = race(session, values)
-            if race.winner is not None:
-                self._stage = race.winner
-                note(f"{self._signature} is faster on {'the calling thread' if race.winner.inline else 'the pool'}")
-            return results
-
-        return run_race
+        if inline == self._plain.inline and rewired == self._rewired:
+            return self._plain
+        return Prepared(session, self._signature, rewired, inline)
 
     def _run_outsize(self, session: Any, values: Sequence[Any]) -> list[Any]:
         self._outsize_calls += 1

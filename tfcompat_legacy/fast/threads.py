@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import re
-import statistics
-import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
-from tfcompat_legacy.fast.callables import Executor
 from tfcompat_legacy.fast.estimates import Estimate
 from tfcompat_legacy.fast.log import NotCovered
 from tfcompat_legacy.rules.devices import has_gpu
@@ -21,7 +18,6 @@ _ANY_THREAD = re.compile(
 _WORTH_A_THREAD = 10e-6
 _WORTH_THE_POOL = 200e-6
 _USUAL_ITERATIONS = 20
-_RACE_CALLS = 6
 
 
 def check_small(session: Any, ops: Collection[Any], estimate: Estimate, other_seconds: float = 0) -> None:
@@ -39,22 +35,3 @@ def check_small(session: Any, ops: Collection[Any], estimate: Estimate, other_se
             total += seconds * (1 if op._control_flow_context is None else _USUAL_ITERATIONS)
         if total > _WORTH_THE_POOL:
             raise NotCovered("it is large")
-
-
-class Race:
-    """Runs a program's own calls on two executors in turn, until one has proved faster."""
-
-    def __init__(self, *rivals: Executor) -> None:
-        self._rivals = rivals
-        self._seconds: list[list[float]] = [[] for _ in rivals]
-        self.winner: Executor | None = None
-
-    def __call__(self, session: Any, values: Sequence[Any]) -> list[Any]:
-        turn = sum(map(len, self._seconds)) // 3 % len(self._rivals)  # three in a row: a pool is slow to wake
-        start = time.perf_counter()
-        results = self._rivals[turn](session, values)
-        self._seconds[turn].append(time.perf_counter() - start)
-        if min(map(len, self._seconds)) >= _RACE_CALLS:
-            medians = [statistics.median(seconds) for seconds in self._seconds]
-            self.winner = self._rivals[medians.index(min(medians))]
-        return results

@@ -13,11 +13,13 @@ from tfcompat_legacy.fast.rnn.step import Step
 from tfcompat_legacy.runtime.modern import tf
 
 _KEPT = 64
-# A small loop becomes one kernel, and no kernel hands work to other threads: the batch is split among them already.
+# A tiny loop becomes one kernel, elementwise kernels stay on their thread (the batch is split among the cores
+# already), and LLVM skips two passes that add a third to the time of compiling and nothing to the speed.
 _FLAGS = {
     "2.22": "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=512 "
     "--xla_cpu_experimental_ynn_fusion_type= "
-    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=300000"
+    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=24000,"
+    "xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer"
 }
 
 

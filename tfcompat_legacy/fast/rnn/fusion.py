@@ -20,9 +20,10 @@ from tfcompat_legacy.fast.walking import fed_tensors, needed_ops, results_of
 # A step is fused once it has run this often, and for this long by the estimate below.
 CALLS_BEFORE_FUSING = 2
 SECONDS_BEFORE_FUSING = 0.01
-# That is a bet that it will go on. A program of many short steps loses it, so past a few open bets the wait grows,
-# up to about the time that compiling takes.
-_FREE_BETS, _WAIT_GROWTH, _LONGEST_WAIT = 2, 4, 40
+_FIRST_CREDIT, _MOST_CREDIT = 1.2, 4.0  # seconds; importing TensorFlow quickly saves about the first
+_SECONDS_TO_PREPARE, _OPS_PREPARED = 0.2, 1000  # at least, and for each so many
+_SECONDS_TO_COMPILE_OP = 0.006
+_SHARE_SAVED = 0.6
 _SECONDS_PER_OP, _COST_OF_GRADIENT = 1e-6, 3
 _HARMLESS_STATE = re.compile(r"Variable$|VariableV2|VarHandle|ReadVariable|Random|TensorArray|Assert")
 
@@ -87,6 +88,11 @@ def _needs_early_state(recurrence: Recurrence, use: Use) -> bool:
     )
 
 
+def _passes(use: Use) -> int:
+    """Its work, where a run forward is 1."""
+    return 1 + _COST_OF_GRADIENT * len(use.gradients)
+
+
 def _broadcasts_state(recurrence: Recurrence, rows: int | None) -> bool:
     return rows != 1 and any(state.shape.ndims and state.shape.as_list()[0] == 1 for state in recurrence.initial)
 
@@ -94,7 +100,9 @@ def _broadcasts_state(recurrence: Recurrence, rows: int | None) -> bool:
 class Fusion:
     """Watches the sizes that a step's RNNs run with, by having the plain step fetch their inputs as well."""
 
-    _open_bets = 0
+    # Compiling is a bet that the step will go on. All steps pay for it from one account, which their savings fill.
+    # Once that is empty, a step first runs plainly for as long as compiling takes.
+    credit = _FIRST_CREDIT
 
     def __init__(self, graph: Any, signature: Signature) -> None:
         self._graph, self._signature = graph, signature
@@ -107,15 +115,20 @@ class Fusion:
         self.watching = signature._replace(fetches=(*signature.fetches, *extra))
         self.is_waiting = bool(self._uses)
         self._calls, self._seconds = 0, 0.0
+        passes = {(one.step, _passes(use)) for one, use in self._uses.items()}  # equal steps share their code
+        self._cost = sum(len(step.nodes) * count for step, count in passes) * _SECONDS_TO_COMPILE_OP
+        self._cost += _SECONDS_TO_PREPARE * max(1, sum(len(one.inner) for one in self._uses) / _OPS_PREPARED)
         self._sizes: dict[Recurrence, deque[tuple[int, int]]] = {one: deque(maxlen=32) for one in self._uses}
 
     @property
     def is_due(self) -> bool:
-        wait = SECONDS_BEFORE_FUSING * min(_LONGEST_WAIT, _WAIT_GROWTH ** max(0, Fusion._open_bets - _FREE_BETS + 1))
-        return self.is_waiting and self._calls >= CALLS_BEFORE_FUSING and self._seconds >= wait
+        has_repeated = self.is_waiting and self._calls >= CALLS_BEFORE_FUSING and self._seconds >= SECONDS_BEFORE_FUSING
+        return has_repeated and Fusion.credit + self._seconds >= self._cost
 
-    def has_paid(self) -> None:
-        Fusion._open_bets -= 1
+    def earn(self) -> bool:
+        """Credit the saving of one fused call. Returns whether there is room for more."""
+        Fusion.credit = min(_MOST_CREDIT, Fusion.credit + _SHARE_SAVED * self._seconds / self._calls)
+        return Fusion.credit < _MOST_CREDIT
 
     def observe(self, values: Sequence[Any], results: list[Any]) -> list[Any]:
         """Take note of a call of `watching`. Returns the results that the program asked for."""
@@ -128,7 +141,7 @@ class Fusion:
                 self._sizes[recurrence].append((steps, rows))
                 each = len(recurrence.step.nodes) * _SECONDS_PER_OP
                 each += rows * layout.matrix_entries(recurrence.step) * SECONDS_PER_MULTIPLICATION
-                self._seconds += steps * each * (1 + _COST_OF_GRADIENT * len(use.gradients))
+                self._seconds += steps * each * _passes(use)
             self._calls += 1
         return results[: len(self._signature.fetches)]
 
@@ -153,7 +166,7 @@ class Fusion:
             rewired |= self._rewiring(recurrence, use, chosen)
             multiplications = steps * rows * layout.matrix_entries(recurrence.step)
             seconds += math.inf if chosen.parts > 1 else multiplications * SECONDS_PER_MULTIPLICATION
-        Fusion._open_bets += 1
+        Fusion.credit = max(0, Fusion.credit - self._cost)
         return rewired, seconds
 
     def _rewiring(self, recurrence: Recurrence, use: Use, chosen: layout.Layout) -> dict[str, str]:
