@@ -6,7 +6,7 @@ from hypothesis import settings
 import tfcompat_legacy
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "2")
-pytest.register_assert_rewrite("support")
+pytest.register_assert_rewrite("support", "speed_support")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 tfcompat_legacy.set_version("1.15")

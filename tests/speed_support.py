@@ -6,8 +6,7 @@ from unittest import mock
 import numpy as np
 import tensorflow as tf
 
-from tfcompat_legacy.fast import calls, log, plans
-from tfcompat_legacy.fast.log import NotCovered
+from tfcompat_legacy.fast import calls, log
 from tfcompat_legacy.fast.rnn import fusion, recording
 
 
@@ -20,21 +19,20 @@ def plain():
 
 @contextmanager
 def fusing_at_once():
-    """RNNs are compiled for a step's second call. Yields the steps for which that happens."""
-    fused = []
+    """RNNs are compiled for a step's second call. Yields the steps for which that happens. No fast path may fail."""
+    fused, faults, say = [], [], log.note
 
     def note(message):
         fused.extend([message] * message.endswith("runs its RNNs compiled"))
-        log.note(message)
+        say(message)
 
-    def note_plain(subject, reason):
-        assert isinstance(reason, NotCovered), f"{subject} fell back: {reason}"
-
-    at_once = mock.patch.multiple(
-        fusion, CALLS_BEFORE_FUSING=1, SECONDS_BEFORE_FUSING=0, _SECONDS_TO_PREPARE=0, _SECONDS_TO_COMPILE_OP=0
-    )
-    with at_once, mock.patch.multiple(plans, note=note, note_plain=note_plain):
+    free = {"SECONDS_BEFORE_FUSING": 0, "_SECONDS_TO_PREPARE": 0, "_SECONDS_TO_COMPILE_OP": 0}
+    with (
+        mock.patch.multiple(fusion, CALLS_BEFORE_FUSING=1, **free),
+        mock.patch.multiple(log, note=note, note_fault=lambda _, error: faults.append(error)),
+    ):
         yield fused
+    assert not faults
 
 
 def in_new_session(program):

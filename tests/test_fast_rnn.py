@@ -7,11 +7,11 @@ import pytest
 import tensorflow as tf
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from speed_support import assert_same_on_and_off, fusing_at_once, in_new_session, outcome
+from speed_support import assert_close, assert_same_on_and_off, fusing_at_once, in_new_session, outcome, plain
 
 import tfcompat_legacy
-from tfcompat_legacy.fast import plans
-from tfcompat_legacy.fast.rnn import compiled, fusion, layout
+from tfcompat_legacy.fast import log
+from tfcompat_legacy.fast.rnn import compiled, fusion, layout, loops
 
 STEPS, DEPTH, UNITS = 7, 3, 4
 
@@ -205,6 +205,21 @@ def test_one_rnn_feeds_another(run):
         return run(make, outputs[:, :, :DEPTH], initial_state=state, scope="decoder")
 
     assert_same_on_and_off(training(encode_and_decode, CELLS["lstm"]), fused=True)
+
+
+@pytest.mark.parametrize("run", [dynamic, static])
+def test_resource_variables_embeddings_and_a_fed_keep_probability(run):
+    def program(session):
+        ids, keep = tf.placeholder(tf.int32, [None, STEPS]), tf.placeholder(tf.float32)
+        with tf.variable_scope("model", use_resource=True):
+            x = tf.nn.embedding_lookup(tf.get_variable("embedding", [9, DEPTH]), ids)
+            loss = loss_of(run(lambda: cells().DropoutWrapper(CELLS["lstm"](), keep, keep), x))
+        step = tf.train.AdagradOptimizer(0.1).minimize(loss)
+        feeds = {ids: np.arange(2 * STEPS).reshape(2, STEPS) % 9}
+        losses = repeated(session, [loss, step], feeds | {keep: 0.5})
+        return losses, [session.run(loss, feeds | {keep: kept}) for kept in (1, 0.5, 0.5)]
+
+    assert_same_on_and_off(program, fused=True)
 
 
 def test_input_from_an_iterator():
@@ -413,6 +428,17 @@ def test_what_is_not_covered_runs_plainly_and_says_why(run, make, reason, monkey
     assert reason in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("run", [dynamic, static])
+def test_a_fault_in_a_fast_path_leaves_the_plain_one(run, monkeypatch):
+    with plain():
+        want = in_new_session(training(run, CELLS["gru"]))
+    monkeypatch.setattr(loops, "backward", lambda *args: 1 / 0)
+    compiled.backward.cache_clear()
+    with pytest.raises(AssertionError, match="ZeroDivisionError"), fusing_at_once():
+        got = in_new_session(training(run, CELLS["gru"]))
+    assert_close(got, want)
+
+
 def test_with_a_gpu_nothing_is_compiled_for_the_cpu(monkeypatch):
     monkeypatch.setattr("tfcompat_legacy.fast.rnn.recording.has_gpu", lambda: True)
     with fusing_at_once() as fused:
@@ -430,7 +456,7 @@ def test_many_short_sessions_stop_compiling(monkeypatch):
     monkeypatch.setattr(fusion.Fusion, "credit", 0.65)  # for two
     monkeypatch.setattr(fusion, "SECONDS_BEFORE_FUSING", 0)
     notes = []
-    monkeypatch.setattr(plans, "note", notes.append)
+    monkeypatch.setattr(log, "note", notes.append)
     with tf.Graph().as_default():
         x = sequences()
         outputs, _ = dynamic(CELLS["lstm"], x)

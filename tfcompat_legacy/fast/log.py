@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class NotCovered(Exception):
@@ -22,3 +24,18 @@ def note(message: str) -> None:
 
 def note_plain(subject: str, reason: object) -> None:
     note(f"{subject} takes the plain path: {reason}")
+
+
+def note_fault(subject: str, error: Exception) -> None:
+    note_plain(subject, f"its fast path failed with {error!r}")
+
+
+@contextmanager
+def or_plain(subject: str) -> Iterator[None]:
+    """Skip the rest of the block if it does not cover the case, or fails: the plain path that follows will do."""
+    try:
+        yield
+    except NotCovered as reason:
+        note_plain(subject, reason)
+    except Exception as error:
+        note_fault(subject, error)

@@ -8,10 +8,10 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from tfcompat_legacy.fast import hidden, substitutes, threads
+from tfcompat_legacy.fast import hidden, log, substitutes, threads
 from tfcompat_legacy.fast.callables import Executor, Prepared, Signature, Uncopied
 from tfcompat_legacy.fast.estimates import Estimate
-from tfcompat_legacy.fast.log import NotCovered, note, note_plain
+from tfcompat_legacy.fast.log import NotCovered
 from tfcompat_legacy.fast.probation import Probation, Runner, timed
 from tfcompat_legacy.fast.rnn import compiled
 from tfcompat_legacy.fast.rnn.fusion import Fusion, corrections
@@ -65,18 +65,10 @@ class Plan:
     def _start(self, session: Any, values: Sequence[Any]) -> list[Any]:
         with self._lock:
             if self._stage == self._start:
-                graph, start = session._graph, time.perf_counter()
-                self._rewired = self._given | corrections(graph, self._signature)
-                self._fusion = Fusion(graph, self._signature)
-                ops = needed_ops(graph, self._signature)
-                inline = self._may_run_inline(session, ops, values)
-                rewired = self._rewired | self._fusion.from_the_start()
-                self._plain: Executor
-                is_large = Estimate(graph, self._signature, values).fetched_elements >= _LARGE_RESULT
-                if rewired or self._signature.options or not is_large:
-                    self._plain = Prepared(session, self._fusion.watching, rewired, inline)
-                else:
-                    self._plain = Uncopied(session, self._fusion.watching)
+                start, ops = time.perf_counter(), needed_ops(session._graph, self._signature)
+                self._rewired = self._given | corrections(session._graph, self._signature)
+                self._fusion = Fusion(session._graph, self._signature)
+                self._plain = self._first_executor(session, ops, values)
                 self._seconds_to_prepare = time.perf_counter() - start
                 self._calls_left = max(CALLS_BEFORE_TUNING, len(ops) // _OPS_PER_CALL)
                 self._largest = _size(values)
@@ -84,15 +76,25 @@ class Plan:
                 self._stage = self._warm_up
         return self._stage(session, values)
 
+    def _first_executor(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Executor:
+        rewired, inline, is_large = self._rewired, False, False
+        with log.or_plain(str(self._signature)):
+            rewired = rewired | self._fusion.from_the_start()
+            inline = self._may_run_inline(session, ops, values)
+            is_large = Estimate(session._graph, self._signature, values).fetched_elements >= _LARGE_RESULT
+        if is_large and not rewired and not self._signature.options:
+            return Uncopied(session, self._fusion.watching)
+        return Prepared(session, self._fusion.watching, rewired, inline)
+
     def _is_small(self, session: Any, ops: Collection[Any], values: Sequence[Any], other_seconds: float = 0) -> bool:
         try:
             if self._signature.options:
                 raise NotCovered("it has RunOptions")
             threads.check_small(session, ops, Estimate(session._graph, self._signature, values), other_seconds)
         except NotCovered as reason:
-            note(f"{self._signature} runs on the thread pool: {reason}")
+            log.note(f"{self._signature} runs on the thread pool: {reason}")
             return False
-        note(f"{self._signature} is small enough for the calling thread")
+        log.note(f"{self._signature} is small enough for the calling thread")
         return True
 
     def _may_run_inline(self, session: Any, ops: Collection[Any], values: Sequence[Any], seconds: float = 0) -> bool:
@@ -117,24 +119,22 @@ class Plan:
 
     def _tune(self, session: Any, values: Sequence[Any]) -> Runner:
         self._largest = max(self._largest, _size(values))
-        try:
+        with log.or_plain(str(self._signature)):
             ops = needed_ops(session._graph, self._signature)
             if staged := self._staged(session, ops, values):
                 return staged
             if self._fusion.is_waiting:
                 return self._fused(session, values)
             return self._on_one_thread(session, ops, values) if self._plain.inline else self._plain
-        except (NotCovered, tf.errors.OpError) as reason:  # such as ops that the graph has gained and cannot place
-            note_plain(str(self._signature), reason)
-            self._fusion.is_waiting = False
-            return self._run_plainly
+        self._fusion.is_waiting = False
+        return self._run_plainly
 
     def _staged(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Runner | None:
         """A small step that reads an iterator becomes two: taking the element, and the rest, fed with it."""
         try:
             stream = substitutes.stream_of(session._graph, ops, self._signature)
         except NotCovered as reason:
-            note(f"{self._signature} runs on the thread pool: {reason}")
+            log.note(f"{self._signature} runs on the thread pool: {reason}")
             return None
         if stream is None or not self._is_small(session, ops, values):
             return None
@@ -150,7 +150,7 @@ class Plan:
     def _fused(self, session: Any, values: Sequence[Any]) -> Runner:
         rewired, seconds = self._fusion.build(session._config)
         tuned = self._prepare(session, self._fusion.other_ops, values, self._rewired | rewired, seconds)
-        note(f"{self._signature} runs its RNNs compiled")
+        log.note(f"{self._signature} runs its RNNs compiled")
         name = f"Compiling the RNNs in {self._signature}"
         probation = Probation(name, tuned, min(self._plain_seconds), lambda _: self._run_plainly, 0)
 
@@ -196,13 +196,13 @@ class Plan:
         self._size_limit, self._stage = 0, self._start
         return self.run(session, values)
 
-    def _recover(self, session: Any, values: Sequence[Any], failure: Any) -> list[Any]:
+    def _recover(self, session: Any, values: Sequence[Any], failure: Exception) -> list[Any]:
         """A stand-in refused its input. Let the plain ops raise their own error, or show that there is none."""
         forward = self._fusion.repeatable_part()
         if forward is None:
             raise failure
         Prepared(session, forward, self._given)(session, values)
-        note_plain(str(self._signature), f"its fast path failed with {failure.message}")
+        log.note_fault(str(self._signature), failure)
         self._fusion.is_waiting = False
         self._plain = Prepared(session, self._fusion.watching, self._rewired)
         self._stage = self._run_plainly

@@ -6,7 +6,7 @@ import threading
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from tfcompat_legacy.fast.log import NotCovered, note_plain
+from tfcompat_legacy.fast.log import NotCovered, note_plain, or_plain
 from tfcompat_legacy.fast.rnn.recurrence import Recurrence
 from tfcompat_legacy.fast.rnn.step import Reading
 from tfcompat_legacy.fast.walking import ancestors
@@ -127,17 +127,14 @@ def _read_chains(calls: list[CellCall]) -> list[Recurrence]:
     chains: list[_Chain] = []
     by_last_state: dict[tuple[int, ...], _Chain] = {}
     for call in calls:
-        try:
+        with or_plain(f"A step of {type(call.cell).__name__}"):
             reading = call.read()
-        except NotCovered as reason:
-            note_plain(f"A step of {type(call.cell).__name__}", reason)
-            continue
-        chain = by_last_state.pop(tuple(map(id, call.states)), None)
-        if chain is None or not chain.continues_with(call, reading):
-            chain = _Chain.starting(call, reading)
-            chains.append(chain)
-        chain.add(call, reading)
-        by_last_state[tuple(map(id, call.new_states))] = chain
+            chain = by_last_state.pop(tuple(map(id, call.states)), None)
+            if chain is None or not chain.continues_with(call, reading):
+                chain = _Chain.starting(call, reading)
+                chains.append(chain)
+            chain.add(call, reading)
+            by_last_state[tuple(map(id, call.new_states))] = chain
     long_enough = [chain.recurrence for chain in chains if len(chain.recurrence.inputs) >= FEWEST_STEPS]
     if chains and not long_enough:
         note_plain("An unrolled RNN", f"it has fewer than {FEWEST_STEPS} like steps in a row")
@@ -164,10 +161,8 @@ class Registry:
             steps, loops, self._steps, self._loops = self._steps, self._loops, [], []
             self.recurrences += _read_chains(steps)
             for loop in loops:
-                try:
+                with or_plain(f"The dynamic_rnn of {type(loop[0].cell).__name__}"):
                     self.recurrences.append(_read_loop(*loop))
-                except NotCovered as reason:
-                    note_plain(f"The dynamic_rnn of {type(loop[0].cell).__name__}", reason)
             return list(self.recurrences)
 
 

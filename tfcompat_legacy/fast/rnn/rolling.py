@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from tfcompat_legacy.fast.log import note_plain
+from tfcompat_legacy.fast.log import NotCovered, or_plain
 from tfcompat_legacy.fast.rnn import loops
 from tfcompat_legacy.fast.rnn.recurrence import Gradient, Recurrence
 from tfcompat_legacy.fast.rnn.registry import FEWEST_STEPS
@@ -67,7 +67,8 @@ def _as_loop(recurrence: Recurrence, to_outputs: list[Any], to_states: list[Any]
     inputs, steps = tf.stack(recurrence.inputs), tf.constant(len(recurrence.inputs))
     noises = [tf.stack([op.outputs[0] for op in ops]) for ops in zip(*recurrence.noises, strict=True)]
     lengths = None if recurrence.lengths is None else recurrence.lengths - recurrence.first_time
-    batch = loops.Batch(inputs, noises, recurrence.weights, lengths, steps)
+    weights = list(map(tf.ensure_shape, recurrence.weights, step.weight_shapes))
+    batch = loops.Batch(inputs, noises, weights, lengths, steps)
     if lengths is not None:
         batch = batch._replace(steps=tf.clip_by_value(tf.reduce_max(lengths), 0, steps))
     # An initial state may be one row for the whole batch.
@@ -105,14 +106,17 @@ def gradient_of(whole: Recurrence, arriving: list[tuple[int, Any, Any]]) -> tupl
     left = {id(result): gradient for _, result, gradient in arriving}
     to_outputs = [left.pop(id(output), None) for output in recurrence.outputs]
     to_states = [left.pop(id(state), None) for state in recurrence.states[-1]]
-    if left or len(to_outputs) < FEWEST_STEPS:
-        note_plain(f"The gradient of the RNN at {whole.name}", "it starts from an early step's state or output")
+    found = None
+    with or_plain(f"The gradient of the RNN at {whole.name}"):
+        if left or len(to_outputs) < FEWEST_STEPS:
+            raise NotCovered("it starts from an early step's state or output")
+        # An override that is in force now was not when the step was built.
+        with tf.get_default_graph().gradient_override_map({node.type: node.type for node in recurrence.step.nodes}):
+            found = _as_loop(recurrence, to_outputs, to_states)
+    if found is None:
         sources = distinct(recurrence.sources)
         return None, dict(zip(map(id, sources), _step_by_step(recurrence, arriving, sources), strict=True))
 
-    # An override that is in force now was not when the step was built.
-    with tf.get_default_graph().gradient_override_map({node.type: node.type for node in recurrence.step.nodes}):
-        found = _as_loop(recurrence, to_outputs, to_states)
     numbers: dict[int, list[int]] = {}
     for number, source in enumerate(recurrence.sources):
         if number in found:
