@@ -119,6 +119,7 @@ def test_what_is_left_is_listed_at_its_new_line(tmp_path):
         ("bad.py", "# tfcompat_legacy: tensorflow=3\n", "version comment"),
         ("bad.py", TF + "tf.concat(" * 50_000, "more than 150 brackets"),
         ("bad.py", "a" + "+a" * 1500, "more than 1000 levels"),
+        ("bad.py", "f(a, b)" + "+f(a, b)" * 200_000, "more than 1000 levels"),
         ("bad.py", "#" * (documents.LARGEST_CODE + 1), "limit of 10 MB"),
         ("bad.ipynb", '{"cells": [', "not a notebook"),
         ("bad.ipynb", '{"cells": [7]}', "not a notebook"),

@@ -163,6 +163,13 @@ def test_imports_and_their_aliases(tmp_path, old, new):
     assert result.removeprefix("# tfcompat_legacy: tensorflow=0.12\n") == new + "\n"
 
 
+def test_a_rule_on_tensorflows_insides_is_found_where_the_source_shows_it(tmp_path):
+    code = "tf.train.AdadeltaOptimizer()\ntf.layers.batch_normalization(x, epsilon=1e-5)"
+    assert fixed_line(tmp_path, code, "1.4") == code
+    assert [finding["rule"] for finding in findings(tmp_path)] == ["adadelta-order", "batch-norm-epsilon"]
+    assert [finding["rule"] for finding in findings("--tf-version", "1.15", tmp_path)] == ["batch-norm-epsilon"]
+
+
 def test_only_and_skip(tmp_path):
     source = TF + "tf.mul(tf.sub(a, b), tf.neg(c))\n"
     assert fixed(tmp_path, source, "--only", "mul,neg") == TF + "tf.multiply(tf.sub(a, b), tf.negative(c))\n"

@@ -43,8 +43,16 @@ def fuse_only_images(build: Callable[..., None], layer: Any, input_shape: Any) -
     build(layer, input_shape)
 
 
+def _has_small_epsilon(call: Any) -> None:
+    """Raising it would change the result where the input's rank keeps the layer from being fused."""
+    epsilon = call.literal(call.given("epsilon")) if call.is_open else None
+    if isinstance(epsilon, float) and epsilon < _LEAST_EPSILON:
+        call.leave("it matters only where the layer is fused")
+
+
 @patches("batch-norm-epsilon", f"{core.LOCATOR}gen_nn_ops.fused_batch_norm_v3", versions="1.4-", everyone=True,
-         when=lambda *args, epsilon=1, **kwargs: epsilon < _LEAST_EPSILON, modern="epsilon=1.001e-5")  # fmt: skip
+         when=lambda *args, epsilon=1, **kwargs: epsilon < _LEAST_EPSILON, modern="epsilon=1.001e-5",
+         seen=f"{_FUNCTION} tf.nn.fused_batch_norm", fix=_has_small_epsilon)  # fmt: skip
 def raise_epsilon(normalize: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
     """The fused kernel's `epsilon` is at least 1.001e-5."""
     return normalize(*args, **kwargs | {"epsilon": _LEAST_EPSILON})

@@ -28,7 +28,8 @@ DEEPEST_BRACKETS = 150
 DEEPEST_TREE = 1000  # such as a sum of that many terms
 
 LINE_END = re.compile(r"\r\n?|\n")
-_STEP = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+_MARKS = re.compile(r"[-+*/%@&|^.<>()\[\]{},]|(?<!\\)\n")
+_LONGEST_CHAIN = 10 * DEEPEST_TREE  # marks, of which a level may have several
 TOO_DEEP = f"it nests more than {DEEPEST_TREE} levels deep, which is the limit"
 
 
@@ -61,6 +62,25 @@ def parse(code: str) -> ast.Module:
         raise Refusal(f"it is not Python source: {error}") from None
 
 
+def _refuse_deep_nesting(code: str) -> None:
+    """This comes before the parser, which a long enough chain of operators crashes on Python 3.10."""
+    outer: list[int] = []
+    chain = 0
+    for mark in _MARKS.findall(code):
+        if mark in "([{":
+            outer.append(chain := chain + 1)
+            if len(outer) > DEEPEST_BRACKETS:
+                raise Refusal(f"it nests more than {DEEPEST_BRACKETS} brackets, which is the limit")
+        elif mark in ")]}":
+            chain = outer.pop() if outer else 0
+        elif mark == "," or mark == "\n" and not outer:
+            chain = outer[-1] if outer else 0
+        elif mark != "\n":
+            chain += 1
+        if chain > _LONGEST_CHAIN:
+            raise Refusal(TOO_DEEP)
+
+
 class Document:
     """`text` is the code as written, with its own line ends. `code` is the same with IPython's syntax blanked."""
 
@@ -85,9 +105,7 @@ class Document:
             raise Refusal(f"its code is larger than the limit of {LARGEST_CODE // MEGABYTE} MB")
         self.code = "\n".join(map(notebooks.as_python, parts)) if self.is_notebook else self.text
         self.source = as_source(self.path, self.code)
-        brackets = re.findall(r"[()\[\]{}]", self.source.code)
-        if max(accumulate(map(_STEP.__getitem__, brackets)), default=0) > DEEPEST_BRACKETS:
-            raise Refusal(f"it nests more than {DEEPEST_BRACKETS} brackets, which is the limit")
+        _refuse_deep_nesting(self.source.code)
 
     def _read(self, limit: int) -> bytes:
         status = os.stat(self.path)
