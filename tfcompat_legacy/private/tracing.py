@@ -14,7 +14,7 @@ _MODERN = {
     "session": ["tensorflow.python.client.session:Session", "tensorflow.python.client.session:InteractiveSession"],
     "get_seed": ["tensorflow.python.framework.random_seed:get_seed"],
     "shuffle": ["tensorflow.python.data.ops.dataset_ops:DatasetV2.shuffle"],
-    "while_loop": ["tensorflow.python.ops.control_flow_ops:WhileContext.__init__"],
+    "while_loop": ["tensorflow.python.ops.control_flow_ops:WhileContext.BuildLoop"],
     "prefix": ["tensorflow.python.client._pywrap_events_writer:EventsWriter"],
     "writer": ["tensorflow.python.lib.io.tf_record:TFRecordWriter.__init__"],
     "opener": ["tensorflow.python.lib.io.file_io:FileIO.__init__", "h5py._hl.files:File.__init__"],

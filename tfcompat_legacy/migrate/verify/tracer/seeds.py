@@ -11,6 +11,7 @@ from collections import Counter
 import numpy as np
 
 from . import TYPE_CHECKING, frames, hooks
+from .store import to_text
 
 if TYPE_CHECKING:
     from typing import Any, Callable
@@ -39,9 +40,11 @@ class OpSeeds(object):
         # type: () -> None
         self._sites = {}  # type: dict[tuple[str, int], int]
         self._counts = Counter()  # type: Counter[int]
+        self._random_ops = 0
 
     def get_seed(self, original, op_seed):
         # type: (Callable[..., Any], Any) -> Any
+        self._random_ops += 1
         site = frames.Site()
         caller = site.modules[0] if site.modules else ""
         is_open = op_seed is None or (isinstance(op_seed, int) and op_seed in _drawn_by_keras)
@@ -53,6 +56,15 @@ class OpSeeds(object):
             return None, None  # no seed would give the same order, so let it show as random
         return original(op_seed)
 
+    def build_loop(self, original, loop, *args, **kwargs):
+        # type: (Callable[..., Any], Any, *Any, **Any) -> Any
+        """Overlapping iterations draw in any order. Other loops stay as they are, since old releases can fail."""
+        ops_before = self._random_ops
+        result = original(loop, *args, **kwargs)
+        if self._random_ops != ops_before and _draws(loop):  # an initializer is made in the body, but runs outside
+            _run_one_iteration_at_a_time(loop)
+        return result
+
 
 def _keep_order(shuffle, dataset, buffer_size, seed=None, *args, **kwargs):
     # type: (Callable[..., Any], Any, Any, Any, *Any, **Any) -> Any
@@ -60,11 +72,26 @@ def _keep_order(shuffle, dataset, buffer_size, seed=None, *args, **kwargs):
     return shuffle(dataset, 1 if seed is None else buffer_size, seed, *args, **kwargs)
 
 
-def _one_iteration_at_a_time(construct, context, *args, **kwargs):
-    # type: (Callable[..., Any], Any, *Any, **Any) -> None
-    """Iterations that overlap take their draws in any order."""
-    construct(context, *args, **kwargs)
-    context._parallel_iterations = 1
+def _draws(loop):
+    # type: (Any) -> bool
+    for op in loop.pivot.graph.get_operations():
+        context = op._get_control_flow_context() if "seed2" in op.node_def.attr else None
+        while context is not None and context is not loop:
+            context = context.outer_context
+        if context is loop:
+            return True
+    return False
+
+
+def _run_one_iteration_at_a_time(loop):
+    # type: (Any) -> None
+    loop._parallel_iterations = 1
+    for op in loop.pivot.graph.get_operations():
+        if op.type in ("Enter", "RefEnter") and to_text(op.get_attr("frame_name")) == loop.name:
+            setting = op.node_def.attr["parallel_iterations"]
+            setting.i = 1
+            if getattr(op, "_c_op", None):  # then node_def is a copy
+                op._set_attr("parallel_iterations", setting)
 
 
 def _caller():
@@ -160,6 +187,7 @@ def pin(watcher):
     _pin_global_generator(random)
     _pin_new_generators()
     hooks.wrap(hooks.BUILTINS, "__import__", _import_without_drawing)
-    watcher.wrap("get_seed", OpSeeds().get_seed)
+    op_seeds = OpSeeds()
+    watcher.wrap("get_seed", op_seeds.get_seed)
     watcher.wrap("shuffle", _keep_order)
-    watcher.wrap("while_loop", _one_iteration_at_a_time)
+    watcher.wrap("while_loop", op_seeds.build_loop)
