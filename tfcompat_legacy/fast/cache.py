@@ -55,7 +55,7 @@ class SessionCache:
         """Drop the step unused for longest, but spare a tuned one, such as training between many single fetches."""
         older = list(self._plans.items())[:-1]
         signature = next((signature for signature, plan in older if not plan.is_tuned), older[0][0])
-        del self._plans[signature]
+        self._plans.pop(signature).discard()
         self._dropped[hash(signature)] = None
         if len(self._dropped) > MAX_DROPPED:
             self._dropped.popitem(last=False)

@@ -47,7 +47,7 @@ class Plan:
         self._signature, self._given = signature, dict(rewired or {})
         self._lock = threading.RLock()
         self._size_limit = self._outsize_calls = 0
-        self._stage: Runner = self._start
+        self._stage: Runner | None = None
         self.is_tuned = False
 
     def run(self, session: Any, values: Sequence[Any]) -> list[Any]:
@@ -55,16 +55,23 @@ class Plan:
             return self._run_outsize(session, values)
         self._outsize_calls = 0
         try:
-            return self._stage(session, values)
+            return self._run_stage(session, values)
         except tf.errors.OpError as error:
             if hidden.PREFIX not in error.message:
                 raise
             failure = error
         return self._recover(session, values, failure)
 
+    def _run_stage(self, session: Any, values: Sequence[Any]) -> list[Any]:
+        return (self._stage or self._start)(session, values)
+
+    def discard(self) -> None:
+        """Stop referring to itself, so that its executors are released without waiting for the garbage collector."""
+        self._stage = None
+
     def _start(self, session: Any, values: Sequence[Any]) -> list[Any]:
         with self._lock:
-            if self._stage == self._start:
+            if self._stage is None:
                 start, ops = time.perf_counter(), needed_ops(session._graph, self._signature)
                 self._rewired = self._given | corrections(session._graph, self._signature)
                 self._fusion = Fusion(session._graph, self._signature)
@@ -74,7 +81,7 @@ class Plan:
                 self._largest = _size(values)
                 self._plain_seconds: list[float] = []
                 self._stage = self._warm_up
-        return self._stage(session, values)
+        return self._run_stage(session, values)
 
     def _first_executor(self, session: Any, ops: Collection[Any], values: Sequence[Any]) -> Executor:
         rewired, inline, is_large = self._rewired, False, False
@@ -111,7 +118,7 @@ class Plan:
                 if self._stage == self._warm_up:
                     self._stage = self._tune(session, values)
                     self.is_tuned = True
-            return self._stage(session, values)
+            return self._run_stage(session, values)
         self._calls_left -= 1
         results = timed(self._run_plainly, self._plain_seconds, session, values)
         self._largest = max(self._largest, _size(values))
@@ -193,7 +200,7 @@ class Plan:
         self._outsize_calls += 1
         if self._outsize_calls < _OUTSIZE_CALLS:
             return self._run_plainly(session, values)
-        self._size_limit, self._stage = 0, self._start
+        self._size_limit, self._stage = 0, None
         return self.run(session, values)
 
     def _recover(self, session: Any, values: Sequence[Any], failure: Exception) -> list[Any]:
@@ -206,4 +213,4 @@ class Plan:
         self._fusion.is_waiting = False
         self._plain = Prepared(session, self._fusion.watching, self._rewired)
         self._stage = self._run_plainly
-        return self._stage(session, values)
+        return self._run_plainly(session, values)
