@@ -222,12 +222,13 @@ def test_resource_variables_embeddings_and_a_fed_keep_probability(run):
     assert_same_on_and_off(program, fused=True)
 
 
-def test_input_from_an_iterator():
-    def program(session):
+def test_input_from_an_iterator_in_a_monitored_session():
+    def program(_):
         x = tf.data.Dataset.from_tensor_slices(data(26).astype("f")).batch(4).make_one_shot_iterator().get_next()
         loss = loss_of(dynamic(CELLS["lstm"], x))
         fetches = [loss, tf.train.AdamOptimizer().minimize(loss)]
-        return repeated(session, fetches, {}, 7), outcome(lambda: session.run(fetches))
+        with tf.train.MonitoredSession() as session:
+            return [outcome(lambda: session.run(fetches)) for _ in range(8)]
 
     assert_same_on_and_off(program, fused=True)
 

@@ -7,10 +7,12 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tfcompat_legacy.fast.rnn.loops import product_widths
 from tfcompat_legacy.fast.rnn.step import Step
 from tfcompat_legacy.runtime.modern import tf
 
 _FEWEST_PADDED_STEPS = 32
+_LARGE_HISTORY = 2_000_000  # elements in the products of a run; past it, padding costs more than compiling
 _WORK_TO_SPLIT = 1_500_000  # multiplications in one run over time; less does not repay waking a thread
 _WEIGHTS_TO_SPLIT = 1_500_000  # with more, few rows spend their time on reading the matrices, which each part repeats
 _ROWS_TO_SPLIT_ALWAYS = 64
@@ -22,6 +24,7 @@ class Layout(NamedTuple):
     usual_steps: int  # 0 where they vary
     usual_rows: int  # of one part
     parts: int
+    sizes_per_doubling: int = 1  # of the padded steps
 
 
 UNCOMPILED = Layout(0, 0, 1)  # for TensorFlow's own executor, which takes any size
@@ -44,11 +47,13 @@ def choose(step: Step, sizes: Sequence[tuple[int, int]], config: Any) -> Layout:
     if rows >= 4 and steps * rows * entries >= _WORK_TO_SPLIT:
         most = max(2, rows // 8) if entries <= _WEIGHTS_TO_SPLIT else rows // _ROWS_TO_SPLIT_ALWAYS
         parts = max(1, min(_cores(config), most, steps * rows * entries // _WORK_TO_SPLIT + 1))
-    return Layout(steps if all(size[0] == steps for size in sizes) else 0, max(1, math.ceil(rows / parts)), parts)
+    usual_steps = steps if all(size[0] == steps for size in sizes) else 0
+    is_large = steps * rows * sum(product_widths(step, 1)) > _LARGE_HISTORY
+    return Layout(usual_steps, max(1, math.ceil(rows / parts)), parts, 3 if is_large else 1)
 
 
-def _capacity(size: Any, usual: int, least: int) -> Any:
-    powers = (1 << exponent for exponent in range(31))
+def _capacity(size: Any, usual: int, least: int, per_doubling: int = 1) -> Any:
+    powers = (round(2 ** (exponent / per_doubling)) for exponent in range(31 * per_doubling))
     choices = tf.constant([usual, *(power for power in powers if power >= least and not usual // 2 < power < usual)])
     return tf.reduce_min(tf.where(choices >= size, choices, tf.fill(choices.shape, tf.int32.max)))
 
@@ -60,7 +65,7 @@ class Fitting:
         self._parts = layout.parts
         room_for_steps, room_for_rows = steps, rows
         if layout is not UNCOMPILED:
-            room_for_steps = _capacity(steps, layout.usual_steps, _FEWEST_PADDED_STEPS)
+            room_for_steps = _capacity(steps, layout.usual_steps, _FEWEST_PADDED_STEPS, layout.sizes_per_doubling)
             room_for_rows = _capacity((rows + (layout.parts - 1)) // layout.parts, layout.usual_rows, 1) * layout.parts
         self._spare = tf.stack([room_for_steps - steps, room_for_rows - rows, 0])[:, None] * [0, 1]
         self._size = tf.stack([steps, rows, -1])
