@@ -1,6 +1,6 @@
 """Start-up time and peak memory of a small script, under the shim and under the official recipe, interleaved.
 
-usage: python benchmarks/startup.py [ROUNDS]
+usage: python benchmarks/startup.py [ROUNDS [STEPS]]
 """
 
 import os
@@ -13,12 +13,13 @@ from pathlib import Path
 
 BODY = """
 import numpy as np
-x = tf.placeholder(tf.float32, [None, 5, 3])
+x = tf.placeholder(tf.float32, [None, 30, 3])
 outputs, _ = tf.nn.dynamic_rnn(tf.nn.rnn_cell.GRUCell(4), x, dtype=tf.float32)
 step = tf.train.AdamOptimizer().minimize(tf.reduce_sum(tf.layers.dense(outputs, 1)))
 with tf.Session() as sess:
     sess.run(tf.global_variables_initializer())
-    sess.run(step, {x: np.ones([2, 5, 3])})
+    for _ in range(STEPS):
+        sess.run(step, {x: np.ones([2, 30, 3])})
 """
 HEADS = {
     "recipe": "import tensorflow.compat.v1 as tf\ntf.disable_v2_behavior()",
@@ -61,11 +62,11 @@ def hundred_files(folder: Path) -> Path:
     return folder / "part0.py"
 
 
-def main(rounds: int) -> None:
+def main(rounds: int = 11, steps: int = 1) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for kind, head in HEADS.items():
-            (folder / f"{kind}.py").write_text(head + BODY)
+            (folder / f"{kind}.py").write_text(head + BODY.replace("STEPS", str(steps)))
         runs = [{kind: measure(folder / f"{kind}.py") for kind in HEADS} for _ in range(rounds + 1)][1:]
         for column, (label, digits) in enumerate([("seconds", 2), ("peak MB", 0)]):
             values = {kind: [run[kind][column] for run in runs] for kind in HEADS}
@@ -78,4 +79,4 @@ def main(rounds: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 11)
+    main(*map(int, sys.argv[1:]))

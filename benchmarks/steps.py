@@ -4,6 +4,7 @@ usage: python benchmarks/steps.py OLD_PYTHON [--rounds N] [--chart FILE] [PATTER
 """
 
 import argparse
+import itertools
 import json
 import math
 import re
@@ -16,6 +17,7 @@ from pathlib import Path
 import workloads
 
 PEERS = ("1.15", "recipe", "shim")
+ORDERS = itertools.cycle(itertools.permutations(PEERS))  # the last to start is slowest to get its memory
 TURN_SECONDS = 0.15
 TARGETS = {
     workloads.SMALL: 2.5,
@@ -37,11 +39,13 @@ def one_process_each(name, old_python, turns):
     """Each peer's reports. They start one after another, and then take turns, so that all meet the same noise."""
     reports, processes = {}, {}
     with ExitStack() as running:
-        for peer in PEERS:
+        for peer in next(ORDERS):
             command = [old_python if peer == "1.15" else sys.executable, workloads.__file__, peer, name]
             pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
             processes[peer] = running.enter_context(subprocess.Popen(command, text=True, **pipes))
             reports[peer] = [read(processes[peer])]
+            if not turns:
+                processes[peer].communicate()
         for _ in range(turns):
             for peer, process in processes.items():
                 print(TURN_SECONDS, file=process.stdin, flush=True)

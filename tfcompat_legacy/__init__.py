@@ -15,7 +15,7 @@ from tfcompat_legacy.runtime.notices import (
 )
 from tfcompat_legacy.runtime.target import get_version, set_version
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "ArgumentOrderWarning",
     "DeviceWarning",

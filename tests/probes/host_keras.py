@@ -9,7 +9,7 @@ from keras import backend as K
 from keras import layers, optimizers
 from keras.engine.topology import Layer
 from keras.models import Model, Sequential, load_model
-from probing import array, probe
+from probing import array, before, probe
 
 
 def pinned(model):
@@ -65,6 +65,20 @@ def saving_goes_on_training():
     losses = [loaded.train_on_batch(X, Y)[0] for _ in range(2)]
     loaded.load_weights("weights")
     return [losses, loaded.predict(X)[0], isinstance(loaded.layers[0], layers.Dense), isinstance(loaded, Sequential)]
+
+
+@probe("1.4", "1.15", cases={"rows": (4, 2), "images": (2, 2, 3, 2)})
+def moving_statistics(shape):
+    model = Sequential([layers.BatchNormalization(momentum=0.9, input_shape=shape[1:])])
+    model.compile("sgd", "mse")
+    seen = []
+    for seed in range(3):
+        model.train_on_batch(array(*shape, seed=seed), array(*shape))
+        seen.append(model.get_weights()[2:] if len(shape) == 2 or not before("1.5") else model.get_weights()[2])
+        if seed == 1 and not before("1.5"):
+            model.save("normalizing.model")
+            model = load_model("normalizing.model")
+    return seen
 
 
 LAYERS = {

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tfcompat_legacy.host.keras.facades import Arguments, Facade, numbered, renamed
+from tfcompat_legacy.host.keras.normalization import as_standalone
 from tfcompat_legacy.private import host
 from tfcompat_legacy.runtime.overlay import resolve
 
@@ -67,6 +68,7 @@ def _in_keras_2(name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Arg
     return args, kwargs
 
 
+@as_standalone()
 def _make(cls: Any, *args: Any, **kwargs: Any) -> Any:
     args, kwargs = _in_keras_2(cls.__name__, args, kwargs)
     return cls(*args, **(kwargs if cls.__name__ == "InputLayer" else numbered(kwargs, cls.__name__)))

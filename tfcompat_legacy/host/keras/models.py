@@ -8,6 +8,7 @@ from typing import Any
 
 from tfcompat_legacy.host.keras import optimizers
 from tfcompat_legacy.host.keras.facades import Arguments, Facade, numbered, renamed
+from tfcompat_legacy.host.keras.normalization import as_standalone
 from tfcompat_legacy.private import host
 from tfcompat_legacy.runtime.overlay import resolve
 
@@ -27,7 +28,8 @@ class _CustomModel:
 def _marking(make: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(make, updated=())
     def make_and_mark(*args: Any, **kwargs: Any) -> Any:
-        model = make(*args, **kwargs)
+        with as_standalone():
+            model = make(*args, **kwargs)
         vars(model)["_tfcompat_standalone"] = True
         return model
 

@@ -12,6 +12,8 @@ from tfcompat_legacy.runtime.modern import np, tf
 
 _RESTORE_OPS = ("Restore", "RestoreSlice", "RestoreV2")  # each takes its keys as input 1
 _VARIABLE_OPS = ("Variable", "VariableV2", "VarHandleOp")
+# Keras 2.0 did not correct moving statistics for their start. One from such a checkpoint counts as long settled.
+_DEBIASING, _LONG_AGO = re.compile(r"(.*/moving_(?:mean|variance))/(biased|local_step)(?:_\d+)?"), 1e7
 
 
 class FeedingSession:
@@ -60,11 +62,16 @@ def key_feeds(graph: Any, restore_op_name: str, path: Any) -> dict[Any, Any]:
     }
     wanted = {name for names in constants.values() for name in names}
     keys = variable_names.match(wanted, stored, _variable_names(graph))
-    return {
-        constant: np.reshape([keys.get(name, name) for name in names], constant.shape.as_list())
-        for constant, names in constants.items()
-        if not keys.keys().isdisjoint(names)
-    }
+    sums = [match for name in wanted - stored.keys() if (match := _DEBIASING.fullmatch(name)) and match[1] in stored]
+    keys = keys | {match[0]: match[1] for match in sums}
+    counts = {match[0] for match in sums if match[2] == "local_step"}
+    feeds = {}
+    for constant, names in constants.items():
+        if not keys.keys().isdisjoint(names):
+            feeds[constant] = np.reshape([keys.get(name, name) for name in names], constant.shape.as_list())
+            restored = constant.consumers()[0].outputs
+            feeds |= {restored[index]: _LONG_AGO for index, name in enumerate(names) if name in counts}
+    return feeds
 
 
 def _assignments(key: str, destination: Any) -> list[tuple[str, Any]]:
