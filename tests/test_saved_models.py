@@ -196,12 +196,12 @@ def test_keras_batch_norm_goes_on_from_a_checkpoint_without_its_correction(sessi
     import keras
 
     model = keras.Sequential([keras.layers.BatchNormalization(momentum=0.5, input_shape=[1])])
-    model.compile("sgd", "mse")
     model.set_weights([np.array([value]) for value in (1.0, 0.0, 8.0, 3.0)])
     path = tf.train.Saver(model.weights).save(session, str(tmp_path / "model"))
     saver = tf.train.Saver()
     session.run(tf.global_variables_initializer())
     saver.restore(session, path)
     assert [weight.item() for weight in model.get_weights()] == [1, 0, 8, 3]
+    model.compile("sgd", "mse")
     model.train_on_batch(np.array([[2.0], [2.0]]), np.zeros([2, 1]))
     assert [weight.item() for weight in model.get_weights()[2:]] == [5, 1.5]
