@@ -105,10 +105,13 @@ def draw(ratios, file):
     figure, axes = pyplot.subplots(figsize=(8, 0.24 * len(ratios) + 1.2), layout="constrained")
     for group, target in TARGETS.items():
         names = [name for name in ratios if workloads.WORKLOADS[name][0] == group]
-        axes.bar_label(axes.barh(names, [ratios[name] for name in names], label=group), fmt="%.1f", padding=3)
+        axes.barh(names, [ratios[name] for name in names], label=group)
+        for name in names:
+            axes.text(max(ratios[name], target) + 0.3, name, f"{ratios[name]:.1f}", va="center")
         axes.scatter([target] * len(names), names, marker="|", color="black", s=150, zorder=3)
     axes.axvline(1, color="grey", linewidth=0.8)
     axes.set(xlabel="Times as fast as the faster of TensorFlow 1.15.5 and the recipe (| is the target)")
+    axes.margins(x=0.08, y=0.01)
     axes.invert_yaxis()
     axes.legend(loc="lower right")
     figure.savefig(file, metadata={"Date": None, "Creator": None})
