@@ -82,7 +82,7 @@ def _survey(graph: Any, registry: Registry, signature: Signature) -> Survey:
 
 
 def _needs_early_state(recurrence: Recurrence, use: Use) -> bool:
-    lasts = {use.entries, *(len(gradient.to_outputs) for gradient in use.gradients)}
+    lasts = use.lengths
     return any(
         entry + 1 not in lasts and tensor is not recurrence.outputs[entry] for entry, tensor in use.results.values()
     )
@@ -173,7 +173,7 @@ class Fusion:
         needed = {tensor.name for _, tensor in use.results.values()}
         needed |= {own.results[number][1].name for own, numbers in use.gradients.items() for number in numbers}
         rewired: dict[str, str] = {}
-        for entries in sorted({use.entries, *(len(gradient.to_outputs) for gradient in use.gradients)}):
+        for entries in use.lengths:
             gradients = {own: numbers for own, numbers in use.gradients.items() if len(own.to_outputs) == entries}
             wiring = island.wiring_for(self._graph, recurrence, entries, gradients, chosen)
             outlets = {name: wiring.outlets[name] for name in needed & wiring.outlets.keys()}

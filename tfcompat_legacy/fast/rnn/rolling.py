@@ -37,7 +37,9 @@ def filled(gradients: Sequence[Any], tensors: Sequence[Any]) -> list[Any]:
     return [tf.zeros_like(tensor) if gradient is None else gradient for gradient, tensor in pairs]
 
 
-def by_source(recurrence: Recurrence, inputs: Sequence[Any], initial: Sequence[Any], weights: dict[int, Any]) -> Any:
+def by_source(
+    recurrence: Recurrence, inputs: Sequence[Any], initial: Sequence[Any], weights: dict[int, Any]
+) -> dict[int, Any]:
     """Gradients, by the numbers of the recurrence's sources."""
     first_state = len(recurrence.inputs)
     first_weight = first_state + len(recurrence.initial)
@@ -89,7 +91,7 @@ def _as_loop(recurrence: Recurrence, to_outputs: list[Any], to_states: list[Any]
     for number in range(len(initial)):
         if Ref("state", number) not in reached:
             del found[len(to_inputs) + number]
-    return dict(found)
+    return found
 
 
 def _summed_to(gradient: Any, state: Any) -> Any:

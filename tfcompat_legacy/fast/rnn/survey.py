@@ -20,6 +20,11 @@ class Use:
     results: dict[int, tuple[int, Any]] = field(default_factory=dict)  # outputs and states by id, with their entry
     gradients: dict[Gradient, set[int]] = field(default_factory=dict)  # with the numbers of their needed results
 
+    @property
+    def lengths(self) -> list[int]:
+        """The numbers of entries at which the run forward or a gradient ends, shortest first."""
+        return sorted({self.entries, *(len(gradient.to_outputs) for gradient in self.gradients)})
+
 
 class Survey:
     """Walks back from `roots`, stepping over each recurrence that is whole, and over its gradients if asked to."""
